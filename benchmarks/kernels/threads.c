@@ -60,8 +60,11 @@ void histogram(int n, int *bins) {
         bins[mixed(i) % BINS]++;
 }
 
+#ifndef CHUNK
+#define CHUNK 16
+#endif
 void triangle(int n, const double *a, const double *x, double *y) {
-#pragma omp parallel for schedule(dynamic)
+#pragma omp parallel for schedule(dynamic, CHUNK)
     for (int i = 0; i < n; i++) {
         double sum = 0;
         for (int j = 0; j <= i; j++) sum += a[(long)i * n + j] * x[j];

@@ -26,7 +26,7 @@ CAUSE = np.dtype(
     [("site", "i8"), ("owner", "i4"), ("victim", "i4")]
     + [(name, "i8") for name in ("compulsory", "capacity", "conflict", "coherence")]
 )
-WAY = np.dtype([("stamp", "i8"), ("slot", "i8"), ("address", "i8")])
+WAY = np.dtype([("slot", "i8"), ("address", "i8")])
 WRITTEN = np.dtype([("bytes", "u8", 2), ("address", "i8"), ("site", "i4"), ("thread", "i4")])
 NOTICE = np.dtype([(name, "i8") for name in ("line", "thread", "cause", "misses", "write_backs")])
 TAKING = np.dtype([(name, "i8") for name in ("miss", "is_true", "address", "site", "thread")])
@@ -62,7 +62,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result, and then the argument
         *(_INTS, _INTS, _INTS, _OUTCOMES),
     ),
     "touch_copies": (
-        *(None, _INTS, _RECORDS, _INTS, _INTS, _WRITTEN, _WAYS, _INTS, _INTS, _INTS_32),
+        *(None, _INTS, _RECORDS, *[_INTS] * 3, _WRITTEN, _WAYS, *[_INTS] * 3, _INTS_32),
         *(_NUMBER, _INTS, _INTS, _NUMBER, _BOOLS, *[_INTS] * 4),
         *[_INTS] * 6,
         *(_INTS, _INTS, _INTS, _OUTCOMES, _INTS_32, *[_NOTICES] * 3, _TAKINGS, _INTS),

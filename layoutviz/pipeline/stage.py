@@ -261,7 +261,7 @@ class Stage:
         if earlier and may_be_known and (sites := self.sites_if_same):
             return [renumbered_counts(counts, sites) for counts in earlier.counts(classify=classify, tlb=tlb)]
         wants_all = classify and not tlb and self.is_long  # after the miss classes come the TLB and the hazards
-        if wants_all and self.threads == 1 and is_slow_to_trace(self.trace):
+        if wants_all and is_slow_to_trace(self.trace):
             counts = self._simulate_all_in_one_run()
         elif wants_all and can_fork():
             counts = self._simulate_on_two_cores()

@@ -98,6 +98,13 @@ def test_skipping_repeats_leaves_all_counts_as_they_are(levels, seed, length):
     assert figures([counter.counts() for counter in counters]) == figures(whole)
 
 
+@pytest.mark.parametrize("ways", [2, 8])
+def test_each_core_has_a_tlb_that_no_store_disturbs(ways):
+    trace, tlb = random_trace(ways, 3), CacheLevel("TLB", 8 * 256, ways, 256, threads=3)
+    plain, _ = run_cores(rows(trace.as_loads()), [tlb], owners)
+    assert figures(simulate(cut(trace, 200), [tlb], owners))[0] == [totals_of(plain[0])]
+
+
 def on_cores(threads, *caches):
     return [replace(level, threads=threads) for level in parse_caches(caches)]
 

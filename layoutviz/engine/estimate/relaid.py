@@ -62,7 +62,8 @@ class RelaidTrace(Trace):
         return (replace(steps, accesses=self._moved_chunk(steps.accesses)) for steps in self._original.steps())
 
     def folded(self) -> Iterator[Folded]:
-        return self._remembered("runs", 2 * self.rows, lambda: map(self.moved, self._original.runs()))
+        size = self.length if self.threads > 1 else 2 * self.rows
+        return self._remembered("runs", size, lambda: map(self.moved, self._original.runs()))
 
     def thread_by_thread(self) -> Iterator[Folded]:
         return map(self.moved, unrolled(self._original.thread_by_thread()))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 
@@ -12,6 +12,8 @@ from layoutviz.engine.numpy_helpers import positions_by_key
 from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk
 from layoutviz.engine.streams.runs import THREAD, WEIGHT, Runs, SingleAccesses, in_pieces
 from layoutviz.engine.streams.series import Folded, Series, between, unrolled
+
+_GLUE = 256  # so few single accesses may lie between loops
 
 
 def one_thread_at_a_time(stream: Iterable[Folded], lead_in: int = 0) -> Iterator[Folded]:
@@ -59,10 +61,13 @@ def _last(pieces: list[Folded], count: int) -> Runs:
 def _stretches(stream: Iterable[Folded]) -> Iterator[tuple[int, list[Folded]]]:
     """Holds each thread's pieces back until they are many accesses together."""
     held: dict[int, list[Folded]] = defaultdict(list)
+    lengths = Counter[int]()
     for piece in stream:
         for thread, part in _parted(piece):
             held[thread].append(part)
-            if sum(map(len, held[thread])) >= CHUNK_ACCESSES:
+            lengths[thread] += len(part)
+            if lengths[thread] >= CHUNK_ACCESSES:
+                del lengths[thread]
                 yield thread, _joined(held.pop(thread))
     for thread, pieces in sorted(held.items()):
         yield thread, _joined(pieces)
@@ -79,9 +84,13 @@ def _parted(piece: Folded) -> Iterator[tuple[int, Folded]]:
 
 
 def _joined(pieces: list[Folded]) -> list[Folded]:
-    """Joins neighbours that are single accesses, since each piece costs a fixed time."""
+    """Joins neighbours, since each piece costs a fixed time. Series and long irregular stretches keep their form."""
+
+    def form(piece: Folded) -> type:
+        return Runs if isinstance(piece, SingleAccesses) and len(piece) < _GLUE else type(piece)
+
     joined: list[Folded] = []
-    for are_single, group in groupby(pieces, lambda piece: isinstance(piece, SingleAccesses)):
+    for kind, group in groupby(pieces, form):
         neighbours = list(group)
-        joined += [Runs.join(list(unrolled(neighbours)))] if are_single else neighbours
+        joined += neighbours if kind is Series else [Runs.join(list(unrolled(neighbours)))]
     return joined

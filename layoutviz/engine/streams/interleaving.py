@@ -15,7 +15,8 @@ import numpy as np
 
 from layoutviz.engine.numpy_helpers import Ints, stable_order
 from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk
-from layoutviz.engine.streams.runs import STRIDE, TRIPS, WIDTH, Runs
+from layoutviz.engine.streams.merged_loops import LEAST_ACCESSES_IN_A_ROW, TimedRuns, merged_loops
+from layoutviz.engine.streams.runs import SITE, STRIDE, TRIPS, WIDTH, Runs
 from layoutviz.engine.streams.series import Folded, between, folded_between
 
 BEGINS_STEP, ENDS_STEP = 1, -1  # the marks of sites
@@ -24,6 +25,7 @@ _END_OF_TIME = 1 << 62
 _LEAST_TURNS_AT_ONCE = 8 * LONGEST_STEP
 _WORTH_FOLDING = 1 << 15  # turns
 _WIDEST_FOLD = 1 << 12  # accesses in one trip
+_ROWS_AT_ONCE = 1 << 14  # of all threads together
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,21 @@ class _Backlog:
             accesses, turns = accesses[:whole], turns.take(ends[:whole], mode="clip")
         self.drop(len(accesses))
         return accesses, turns
+
+    def runs_before(self, turn: int, most_rows: int) -> tuple[list[TimedRuns], int]:
+        """Returns the next runs, about `most_rows` at most, and the turn up to which there are no others."""
+        parts: list[TimedRuns] = []
+        for stretch, start, stop in self.spans_before(turn):
+            for runs in between([stretch.accesses], start, stop):
+                if runs.rows > most_rows:
+                    runs = runs[: int(runs.edges[np.searchsorted(runs.heads, most_rows)])]
+                starts = start + runs.edges[:-1]
+                turns = stretch.turns + starts if isinstance(stretch.turns, int) else stretch.turns.take(starts)
+                parts.append(TimedRuns(runs, turns))
+                start, most_rows = start + len(runs), most_rows - runs.rows
+                if most_rows <= 0:
+                    return parts, stretch.turn_of(start - 1) + 1
+        return parts, turn
 
     def present_run(self) -> tuple[int, int]:
         """Returns the width of the loop that the next access is in, and the turn at which that loop ends."""
@@ -157,6 +174,8 @@ class _Merger:
         if len(running) == 1 and joining - now >= _LEAST_TURNS_AT_ONCE:
             if alone := self._alone(running[0], joining):
                 return alone
+        elif loops := self._as_loops(backlogs, horizon):
+            return [loops]
         elif joining - now >= _WORTH_FOLDING and (folded := self._folded(running, now, joining)):
             return folded
         until = min(now + max(2 * CHUNK_ACCESSES // len(running), _LEAST_TURNS_AT_ONCE), horizon)
@@ -187,8 +206,30 @@ class _Merger:
         turns = np.concatenate([turns for _, turns in parts])
         return Chunk.join([accesses for accesses, _ in parts])[stable_order(turns - turns.min())]
 
+    def _as_loops(self, backlogs: list[_Backlog], until: int) -> Runs | None:
+        """Returns some turns with their loops kept, unless they have steps, or few accesses in loops."""
+        threads = []
+        for backlog in backlogs:
+            parts, until = backlog.runs_before(until, _ROWS_AT_ONCE // len(backlogs))
+            if any(self._marks.take(part.runs.by_row(SITE)).any() for part in parts):
+                return None
+            threads.append(parts)
+        all_runs = [part.runs for parts in threads for part in parts]
+        if sum(len(runs) - LEAST_ACCESSES_IN_A_ROW * runs.rows for runs in all_runs) <= 0:
+            return None
+        joined = [
+            TimedRuns(Runs.join([part.runs for part in parts]), np.concatenate([part.starts for part in parts]))
+            for parts in filter(None, threads)
+        ]
+        if not (merged := merged_loops(joined, until)):
+            return None
+        loops, until = merged
+        for backlog in backlogs:
+            backlog.drop(backlog.count_before(until))
+        return loops
+
     def _folded(self, running: list[_Backlog], now: int, until: int) -> list[Folded]:
-        """If all threads are in long loops, returns their next turns as one loop, after three trips that show it."""
+        """If all threads are in long loops with steps, returns their next turns as one, after three trips that show it."""
         widths, ends = zip(*(backlog.present_run() for backlog in running), strict=True)
         period, start = lcm(*widths), max(backlog.next_turn for backlog in running) + LONGEST_STEP
         turns = min(until, *ends) - start

@@ -87,8 +87,8 @@ class Trace:
     - Objects: `objects`, `address_map`, and `moved_to` for another placement.
     - Like objects as one: `blamed`, `blame_map`, `shown_names` and `site_shown_objects`.
     - The code's reads and writes: `sites`, and by site `site_stores`, `site_counts` and `site_objects`.
-    - Counts: `length` and `stores` in accesses; `rows` and `folded_rows` for the size of `runs` and of `folded`;
-      `block_counts`.
+    - Counts: `length` and `stores` in accesses; `rows` and `folded_rows` for the size of `runs` and of `folded`,
+      before any interleaving; the tracer's `pieces`, each of which costs a fixed time; `block_counts`.
     - Whether those are exact: `is_sampled`, `outline`, `is_cut_short`.
     - Inputs: `needed_arguments`; what was made up, in `invented_sizes` and `guessed_inputs`; `assumptions` and `notes`,
       which say so in sentences; and `record`, which shows what they decided.
@@ -120,8 +120,7 @@ class Trace:
         self.rows = self.length if self.outline or self.is_cut_short else survey.rows
         self.folded_rows = self.rows - survey.folded_away
         self.threads = len(survey.state.threads)
-        if self.threads > 1:
-            self.rows = self.folded_rows = self.length
+        self.pieces = survey.piece_count
         self.block_counts = self.record.block_counts
 
     def _note_inputs(self, survey: Survey) -> None:
@@ -255,6 +254,12 @@ class Trace:
         return filter(len, self._generate(lambda piece: piece, merged))
 
     def _by_thread(self, state: RunState, tuning: Tuning) -> Iterator[list[ThreadStretch]]:
+        """Returns the threads' shares of each piece. If they have few rows, the kernel runs only once for all forms."""
+        if "by thread" not in self._kept and not self.is_cut_short and 2 * self.folded_rows <= _KEPT_ACCESSES:
+            self._kept["by thread"] = list(self._run_by_thread(state, tuning))
+        return iter(self._kept["by thread"]) if "by thread" in self._kept else self._run_by_thread(state, tuning)
+
+    def _run_by_thread(self, state: RunState, tuning: Tuning) -> Iterator[list[ThreadStretch]]:
         for piece in run_kernel(state, tuning):
             self._checkpoint()
             assert isinstance(piece, ThreadedPiece)

@@ -13,6 +13,7 @@ from layoutviz.engine.machine.events import CAPACITY, COHERENCE, COMPULSORY, CON
 from layoutviz.engine.machine.indexing import set_of
 from layoutviz.engine.machine.observers.counts import LevelCounts
 from layoutviz.engine.numpy_helpers import distinct
+from layoutviz.ir.types import StructType
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.labels import SiteLabel, selections_by_label
 from layoutviz.study.accesses.selection import NOTHING
@@ -29,6 +30,7 @@ _MOST_OBJECTS = 8
 _NEARLY_AS_MANY = 0.87  # no simple ratio, since counts often stand in those
 _MOSTLY_UNUSED = 0.4  # the share of a line that may be used
 _FEW_FETCHES = 8
+_WIDEST_NUMBER = 8  # bytes
 
 
 def leader(counts: Counter[Key]) -> Key:
@@ -117,6 +119,9 @@ class CacheCauses:
     def _sparse_use(self, owner: int) -> cures.StructUse | None:
         kernel, name = self._stage.kernel, self.names[owner]
         if kernel and not self._target.gpu and name not in self._struct_uses:
+            seen = self._stage.shapes_from.shown_arrays.get(name)
+            if seen and seen.layout.element_bytes <= _WIDEST_NUMBER and not isinstance(seen.element, StructType):
+                return None  # which spares a long irregular run the closer look at its shapes
             arrays = self._stage.shapes_from.arrays
             is_as_described = self._stage.shapes_from is self._stage or not kernel.setup(name).layout
             array = arrays.get(name) if is_as_described else None

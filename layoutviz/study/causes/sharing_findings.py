@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from layoutviz.engine.machine.events import COHERENCE
-from layoutviz.ir.debuginfo import DebugInfo, plain_member
+from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.pipeline.sharing import Handover, Sharer, threads_in
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.labels import SiteLabel, selections_by_label
@@ -22,6 +23,7 @@ _LEAST_MISSES_FOR_A_STORE = 0.02
 _LEAST_SHARE_OF_TIME = 0.03
 _MOST_LINES_FOR_A_THREAD = 16  # if its misses are spread over more, it has no one part that could be padded
 _OPENMP_LOCK = ".gomp_critical_user_"
+_LIBRARY_INSIDES = re.compile(r"\._[_A-Z].*")  # the members of a mutex, or of a `std::atomic`
 _UNLABELLED = SiteLabel("", False)
 
 
@@ -31,8 +33,20 @@ def sharing_causes(stage: Stage, labels: dict[int, SiteLabel]) -> Iterator[Findi
         return
     finder = _SharingCauses(stage, labels)
     handovers = [handover for sharing in stage.sharing.values() for handover in sharing.handovers]
-    for is_true in (False, True):
-        for names, group in finder.grouped([handover for handover in handovers if handover.is_true == is_true]):
+    true = [handover for handover in handovers if handover.is_true]
+    # An access that mostly misses on truly shared bytes, as in a common histogram, gains little from any layout.
+    balance = Counter[tuple[int, str]]()
+    for handover in handovers:
+        balance[handover.missing.site, handover.missing.object] += (
+            -handover.misses if handover.is_true else handover.misses
+        )
+    false = [
+        handover
+        for handover in handovers
+        if not handover.is_true and balance[handover.missing.site, handover.missing.object] > 0
+    ]
+    for of_one_kind in (false, true):
+        for names, group in finder.grouped(of_one_kind):
             if finding := finder.finding(names, group):
                 yield finding
 
@@ -153,8 +167,9 @@ class _SharingCauses:
         debug_type = kernel.debug_types.get(name) if stage.earlier is None else None  # a pass may have moved fields
         member = DebugInfo(kernel.module).member_at(debug_type, offset) if debug_type else None
         if member and "." in member.name:
-            path = plain_member(member.name)
-            return name + path if path.startswith("[") or is_single else f"{name}[0]{path}"
+            path = _LIBRARY_INSIDES.sub("", member.name)
+            is_variable = is_single or (array is not None and array.kind in ("global", "stack"))
+            return name + path if path.startswith("[") or is_variable else f"{name}[0]{path}"
         return f"{element}+{within}" if within else element
 
 

@@ -5,15 +5,15 @@ enum { LRU, FIFO, PLRU, RANDOM };                     /* as in `coherent_level.p
 enum { COPY_SHIFT = 55 - GROUP_BITS };                /* a group's number has its copy from this bit on */
 enum { NO_CLAIMS, FIRST_STORES_CLAIM, ALL_STORES_CLAIM };
 enum { TAKEN = 4, STALE = 8, WAY_SHIFT = 4 };         /* more bits of a record's `residency`, and above them its way */
+enum { WAY_BITS = 24 };
 typedef unsigned __int128 __attribute__((aligned(8))) ByteMask; /* a bit for each byte of a line, or each few */
 
 typedef struct {
-    number sets, ways, line_bytes, cores, policy, claims, grain_bits;
+    number sets, ways, line_bytes, cores, policy, claims, grain_bits, is_its_twin;
     number is_first, has_addresses, tells_depths, tells_losses, now;
 } Settings;
 
 typedef struct {
-    number stamp;   /* the time of its line's fill, or under LRU of the last touch; 0 while it is empty */
     number slot;
     number address; /* that the fill asked for */
 } Way;
@@ -43,7 +43,8 @@ typedef struct {
     Record *records;
     const number *groups;
     const number *next_group; /* links the groups that have the same lines in different copies into a ring */
-    Way *ways;
+    number *dirty_lines;      /* in each group, so that a load's miss need seldom look at other copies' records */
+    number *stamps;           /* of each way: the time of its fill, or under LRU of its last touch; 0 while it is empty */
     Notice *write_backs, *claims, *losses;
     Totals made;
 } Level;
@@ -67,7 +68,13 @@ INLINE Notice notice(const Level *level, number slot, number cause) {
 INLINE void write_back(Level *level, number slot, number cause) {
     level->write_backs[level->made.write_backs] = notice(level, slot, cause);
     level->made.write_backs++;
+    level->dirty_lines[slot >> GROUP_BITS] -= (level->records[slot].residency & DIRTY) != 0;
     level->records[slot].residency &= ~DIRTY;
+}
+
+INLINE void make_dirty(Level *level, number slot) {
+    level->dirty_lines[slot >> GROUP_BITS] += !(level->records[slot].residency & DIRTY);
+    level->records[slot].residency |= DIRTY;
 }
 
 /* Takes a line away from a copy that holds it. */
@@ -76,7 +83,7 @@ INLINE void take(Level *level, number slot, number set, number cause) {
     if (record->residency & DIRTY) write_back(level, slot, cause);
     if (level->is.tells_losses) level->losses[level->made.losses++] = notice(level, slot, cause);
     number first_way = (copy_at(level, slot) * level->is.sets + set) * level->is.ways;
-    level->ways[first_way + (record->residency >> WAY_SHIFT)].stamp = 0;
+    level->stamps[first_way + (record->residency >> WAY_SHIFT)] = 0;
     record->residency = (record->residency & STALE) | TAKEN;
 }
 
@@ -98,12 +105,13 @@ INLINE number turned_away(word forks, number way, number ways) {
 }
 
 /* Returns the way to fill, as `policies.py` would. `state` is the set's tree of bits, or its number of fills. */
-INLINE number way_to_fill(const Settings *is, const Way *ways, number set, number *state) {
-    number oldest = 0, least = ways[0].stamp;
-    for (number way = 1; way < is->ways && least; way++) {
-        oldest = ways[way].stamp < least ? way : oldest;
-        least = ways[way].stamp < least ? ways[way].stamp : least;
+INLINE number way_to_fill(const Settings *is, const number *stamps, number set, number *state) {
+    word first = -1; /* a stamp with its way, so that one comparison finds both */
+    for (number way = 0; way < is->ways; way++) {
+        word next = (word)stamps[way] << WAY_BITS | way;
+        first = next < first ? next : first;
     }
+    number oldest = first & ((1 << WAY_BITS) - 1), least = first >> WAY_BITS;
     if (is->policy == RANDOM) {
         word mixed = ((*state)++ * is->sets + set + 1) * 0x9E3779B97F4A7C15ull;
         return least ? ((mixed ^ mixed >> 32) * 0xD6E8FEB86659FD93ull >> 33) % is->ways : oldest;
@@ -117,17 +125,35 @@ INLINE number way_to_fill(const Settings *is, const Way *ways, number set, numbe
     return low;
 }
 
-INLINE number depth_of(const Level *level, const Way *ways, number last_touch) {
+INLINE number depth_of(const Level *level, const Way *ways, const number *stamps, number last_touch) {
     number depth = 0;
     for (number way = 0; way < level->is.ways; way++)
-        depth += ways[way].stamp && level->records[ways[way].slot].last_touch >= last_touch;
+        depth += stamps[way] && level->records[ways[way].slot].last_touch >= last_touch;
     return depth;
+}
+
+/* Does the touches from `at` on for as long as they are hits that concern no other copy, and returns where that ends.
+   Most touches are such, and this loop takes half the time of the general one. It is for a first level under LRU. */
+INLINE number plain_hits(const Level *level, Twin *twins, Node *all_nodes, number at, number count,
+                         const number *slots, const number *sets, number set_mask, const byte *is_store, number now) {
+    number capacity = twins[0].capacity;
+    for (; at < count; at++) {
+        number slot = slots[at], group = slot >> GROUP_BITS;
+        Record *record = &level->records[slot];
+        int residency = record->residency, is_own = (residency & DIRTY) != 0 & level->next_group[group] == group;
+        if ((residency & (RESIDENT | STALE)) != RESIDENT | record->node == EMPTY | is_store[at] > is_own) break;
+        number copy = copy_at(level, slot), first_way = (copy * level->is.sets + (sets[at] & set_mask)) * level->is.ways;
+        make_newest(&twins[copy], all_nodes + copy * capacity, record->node);
+        level->stamps[first_way + (residency >> WAY_SHIFT)] = record->last_touch = ++now;
+    }
+    return at;
 }
 
 /* Takes the touches of all copies by slot, and between them the writes and the claims from above. `write_times` and
    `claim_times` end with a number that no touch has. Only the first level has stores, `ends`, `sites` and `written`. */
 void touch_copies(Settings *restrict settings, Record *restrict records, const number *groups, const number *next_group,
-                  Written *restrict written, Way *restrict all_ways, number *restrict set_states, Twin *restrict twins,
+                  number *restrict dirty_lines, Written *restrict written, Way *restrict all_ways,
+                  number *restrict all_stamps, number *restrict set_states, Twin *restrict twins,
                   Node *restrict all_nodes,
                   number count, const number *slots, const number *sets, number set_mask, const byte *is_store,
                   const number *addresses, const number *ends, const number *sites, const number *threads,
@@ -136,12 +162,18 @@ void touch_copies(Settings *restrict settings, Record *restrict records, const n
                   number *restrict missed, number *restrict victims, number *restrict victim_addresses,
                   Outcome *restrict outcomes, int *restrict depths, Notice *restrict write_backs,
                   Notice *restrict claims, Notice *restrict losses, Taking *restrict takings, Totals *restrict totals) {
-    Level level = {*settings, records, groups, next_group, all_ways, write_backs, claims, losses, {0}};
+    Level level = {*settings, records, groups, next_group, dirty_lines, all_stamps, write_backs, claims, losses, {0}};
     const Settings *is = &level.is;
     number writes = 0, claimed = 0, write_count = 0, now = is->now;
+    int has_plain_hits = is->is_first && is->policy == LRU && !is->tells_depths && is->claims != ALL_STORES_CLAIM;
     while (write_times[write_count] != EMPTY) write_count++;
 
     for (number at = 0;; at++) {
+        if (has_plain_hits) {
+            number hits = plain_hits(&level, twins, all_nodes, at, count, slots, sets, set_mask, is_store, now) - at;
+            at += hits;
+            now += hits;
+        }
         while (!is->is_first) {
             if (claim_times[claimed] == at && writes_before_claim[claimed] == writes) {
                 number slot = claim_slots[claimed], cause = count + write_count + claimed;
@@ -152,7 +184,7 @@ void touch_copies(Settings *restrict settings, Record *restrict records, const n
             } else if (write_times[writes] == at) {
                 number slot = write_slots[writes];
                 if (records[slot].residency & RESIDENT)
-                    records[slot].residency |= DIRTY;
+                    make_dirty(&level, slot);
                 else
                     write_back(&level, slot, count + writes);
                 writes++;
@@ -185,7 +217,7 @@ void touch_copies(Settings *restrict settings, Record *restrict records, const n
                 claims[level.made.claims++] = notice(&level, slot, at);
         } else if (!(residency & RESIDENT)) {
             for (number other = next_slot(&level, slot); other != slot; other = next_slot(&level, other))
-                if (records[other].residency & DIRTY) write_back(&level, other, at);
+                if (dirty_lines[other >> GROUP_BITS] && records[other].residency & DIRTY) write_back(&level, other, at);
         }
         if (__builtin_expect(residency & STALE, 0)) {
             Written *by_others = &written[slot];
@@ -200,34 +232,41 @@ void touch_copies(Settings *restrict settings, Record *restrict records, const n
         /* What it does to its own. */
         Node *nodes = all_nodes + copy * twins[copy].capacity;
         int twin_misses = record->node == EMPTY;
+        number twins_victim = EMPTY;
         if (twin_misses)
-            fill(&twins[copy], nodes, records, slot, EMPTY);
+            twins_victim = fill(&twins[copy], nodes, records, slot, EMPTY);
         else
             make_newest(&twins[copy], nodes, record->node);
 
         number own_set = copy * is->sets + set, way = residency >> WAY_SHIFT;
         Way *ways = all_ways + own_set * is->ways;
+        number *stamps = all_stamps + own_set * is->ways;
         if (residency & RESIDENT) {
-            if (is->tells_depths) depths[at] = depth_of(&level, ways, earlier);
-            if (is->policy == LRU) ways[way].stamp = now;
+            if (is->tells_depths) depths[at] = depth_of(&level, ways, stamps, earlier);
+            if (is->policy == LRU) stamps[way] = now;
         } else {
-            way = way_to_fill(is, ways, set, &set_states[own_set]);
+            if (is->is_its_twin && twins_victim != EMPTY)
+                way = records[twins_victim].residency >> WAY_SHIFT;
+            else
+                way = way_to_fill(is, stamps, set, &set_states[own_set]);
             number miss = level.made.misses++, victim = ways[way].slot;
             byte miss_class = residency & TAKEN ? COHERENCE : earlier == NEVER ? COMPULSORY : twin_misses ? CAPACITY : CONFLICT;
-            byte is_dirty = ways[way].stamp && records[victim].residency & DIRTY;
+            byte is_dirty = stamps[way] && records[victim].residency & DIRTY;
             missed[miss] = at;
-            victims[miss] = ways[way].stamp ? line_at(&level, victim) : EMPTY;
+            victims[miss] = stamps[way] ? line_at(&level, victim) : EMPTY;
             victim_addresses[miss] = ways[way].address;
             outcomes[miss] = (Outcome){now - earlier, NOBODY, miss_class, is_dirty};
             if (is_dirty) write_back(&level, victim, at);
-            if (ways[way].stamp) records[victim].residency &= STALE;
+            if (stamps[way]) records[victim].residency &= STALE;
             if (is->tells_depths) depths[at] = 0;
-            ways[way] = (Way){now, slot, is->has_addresses ? addresses[at] : 0};
+            ways[way] = (Way){slot, is->has_addresses ? addresses[at] : 0};
+            stamps[way] = now;
             residency = way << WAY_SHIFT | (residency & STALE) | RESIDENT;
         }
         if (is->policy == PLRU) set_states[own_set] = turned_away(set_states[own_set], way, is->ways);
-        record->residency = residency | stores * DIRTY;
+        record->residency = residency;
         record->last_touch = now;
+        if (stores) make_dirty(&level, slot);
     }
     settings->now = now;
     *totals = level.made;

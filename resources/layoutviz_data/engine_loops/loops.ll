@@ -1,16 +1,18 @@
-; Made by `make c-parts`, from C sources with the SHA-256 0cd1378d21b1b5f1161ba0b608779f33eb27706b208bb6a98d862d41f35bb28e
+; Made by `make c-parts`, from C sources with the SHA-256 54561ffd9c4e563b128496e2ddfcc1fa2c0db4bffb14b61c4aa959c071812d75
 
 %struct.Outcome = type { i64, i32, i8, i8 }
 
 %struct.Cause = type { i64, i64, [4 x i64] }
 
-%struct.Settings = type { i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64 }
+%struct.Settings = type { i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64 }
+
+%struct.Twin = type { i64, i64, i64, i64, i64 }
 
 %struct.Record = type { i64, i32, i32 }
 
-%struct.Notice = type { i64, i64, i64, i64, i64 }
+%struct.Node = type { i32, i32, i32 }
 
-%struct.Way = type { i64, i64, i64 }
+%struct.Notice = type { i64, i64, i64, i64, i64 }
 
 %struct.Totals = type { i64, i64, i64, i64, i64 }
 
@@ -18,9 +20,7 @@
 
 %struct.Taking = type { i64, i64, i64, i64, i64 }
 
-%struct.Twin = type { i64, i64, i64, i64, i64 }
-
-%struct.Node = type { i32, i32, i32 }
+%struct.Way = type { i64, i64 }
 
 %struct.Sharing = type { [3 x i64], i64, i64, i64, i64, i64 }
 
@@ -306,1136 +306,1319 @@ if.end:
   br i1 %exitcond.not, label %for.cond.cleanup, label %for.body
 }
 
-define dso_local void @touch_copies(ptr noalias noundef captures(none) %settings, ptr noalias noundef %records, ptr noundef %groups, ptr noundef %next_group, ptr noalias noundef captures(none) %written, ptr noalias noundef %all_ways, ptr noalias noundef captures(none) %set_states, ptr noalias noundef captures(none) %twins, ptr noalias noundef captures(none) %all_nodes, i64 noundef %count, ptr noundef readonly captures(none) %slots, ptr noundef readonly captures(none) %sets, i64 noundef %set_mask, ptr noundef readonly captures(none) %is_store, ptr noundef readonly captures(none) %addresses, ptr noundef readonly captures(none) %ends, ptr noundef readonly captures(none) %sites, ptr noundef readonly captures(none) %threads, ptr noundef readonly captures(none) %write_slots, ptr noundef readonly captures(none) %write_times, ptr noundef readonly captures(none) %claim_slots, ptr noundef readonly captures(none) %claim_sets, ptr noundef readonly captures(none) %claim_times, ptr noundef readonly captures(none) %writes_before_claim, ptr noalias noundef writeonly captures(none) %missed, ptr noalias noundef writeonly captures(none) %victims, ptr noalias noundef writeonly captures(none) %victim_addresses, ptr noalias noundef writeonly captures(none) %outcomes, ptr noalias noundef writeonly captures(none) %depths, ptr noalias noundef %write_backs, ptr noalias noundef %claims, ptr noalias noundef %losses, ptr noalias noundef writeonly captures(none) %takings, ptr noalias noundef writeonly captures(none) %totals) local_unnamed_addr {
+define dso_local void @touch_copies(ptr noalias noundef captures(none) %settings, ptr noalias noundef %records, ptr noundef %groups, ptr noundef %next_group, ptr noalias noundef %dirty_lines, ptr noalias noundef captures(none) %written, ptr noalias noundef captures(none) %all_ways, ptr noalias noundef %all_stamps, ptr noalias noundef captures(none) %set_states, ptr noalias noundef captures(none) %twins, ptr noalias noundef captures(none) %all_nodes, i64 noundef %count, ptr noundef readonly captures(none) %slots, ptr noundef readonly captures(none) %sets, i64 noundef %set_mask, ptr noundef readonly captures(none) %is_store, ptr noundef readonly captures(none) %addresses, ptr noundef readonly captures(none) %ends, ptr noundef readonly captures(none) %sites, ptr noundef readonly captures(none) %threads, ptr noundef readonly captures(none) %write_slots, ptr noundef readonly captures(none) %write_times, ptr noundef readonly captures(none) %claim_slots, ptr noundef readonly captures(none) %claim_sets, ptr noundef readonly captures(none) %claim_times, ptr noundef readonly captures(none) %writes_before_claim, ptr noalias noundef writeonly captures(none) %missed, ptr noalias noundef writeonly captures(none) %victims, ptr noalias noundef writeonly captures(none) %victim_addresses, ptr noalias noundef writeonly captures(none) %outcomes, ptr noalias noundef writeonly captures(none) %depths, ptr noalias noundef %write_backs, ptr noalias noundef %claims, ptr noalias noundef %losses, ptr noalias noundef writeonly captures(none) %takings, ptr noalias noundef writeonly captures(none) %totals) local_unnamed_addr {
 entry:
-  %low.i824 = alloca i64, align 8
-  %high.i825 = alloca i64, align 8
+  %low.i949 = alloca i64, align 8
+  %high.i950 = alloca i64, align 8
   %low.i = alloca i64, align 8
   %high.i = alloca i64, align 8
   %level.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 0
   %level.sroa.0.0.copyload = load i64, ptr %level.sroa.0.0..sroa_idx, align 8
-  %level.sroa.7.0..sroa_idx863 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 1
-  %level.sroa.7.0.copyload = load i64, ptr %level.sroa.7.0..sroa_idx863, align 8
-  %level.sroa.14.0..sroa_idx871 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 2
-  %level.sroa.14.0.copyload = load i64, ptr %level.sroa.14.0..sroa_idx871, align 8
-  %level.sroa.16.0..sroa_idx874 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 3
-  %level.sroa.16.0.copyload = load i64, ptr %level.sroa.16.0..sroa_idx874, align 8
-  %level.sroa.25.0..sroa_idx884 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 4
-  %level.sroa.25.0.copyload = load i64, ptr %level.sroa.25.0..sroa_idx884, align 8
-  %level.sroa.28.0..sroa_idx888 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 5
-  %level.sroa.28.0.copyload = load i64, ptr %level.sroa.28.0..sroa_idx888, align 8
-  %level.sroa.30.0..sroa_idx891 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 6
-  %level.sroa.30.0.copyload = load i64, ptr %level.sroa.30.0..sroa_idx891, align 8
-  %level.sroa.32.0..sroa_idx894 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 7
-  %level.sroa.32.0.copyload = load i64, ptr %level.sroa.32.0..sroa_idx894, align 8
-  %level.sroa.34.0..sroa_idx897 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 8
-  %level.sroa.34.0.copyload = load i64, ptr %level.sroa.34.0..sroa_idx897, align 8
-  %level.sroa.35.0..sroa_idx899 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 9
-  %level.sroa.35.0.copyload = load i64, ptr %level.sroa.35.0..sroa_idx899, align 8
-  %level.sroa.37.0..sroa_idx902 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 10
-  %level.sroa.37.0.copyload = load i64, ptr %level.sroa.37.0..sroa_idx902, align 8
-  %level.sroa.39.0..sroa_idx905 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 11
-  %level.sroa.39.0.copyload = load i64, ptr %level.sroa.39.0..sroa_idx905, align 8
+  %level.sroa.8.0..sroa_idx999 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 1
+  %level.sroa.8.0.copyload = load i64, ptr %level.sroa.8.0..sroa_idx999, align 8
+  %level.sroa.16.0..sroa_idx1008 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 2
+  %level.sroa.16.0.copyload = load i64, ptr %level.sroa.16.0..sroa_idx1008, align 8
+  %level.sroa.18.0..sroa_idx1011 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 3
+  %level.sroa.18.0.copyload = load i64, ptr %level.sroa.18.0..sroa_idx1011, align 8
+  %level.sroa.27.0..sroa_idx1021 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 4
+  %level.sroa.27.0.copyload = load i64, ptr %level.sroa.27.0..sroa_idx1021, align 8
+  %level.sroa.31.0..sroa_idx1026 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 5
+  %level.sroa.31.0.copyload = load i64, ptr %level.sroa.31.0..sroa_idx1026, align 8
+  %level.sroa.34.0..sroa_idx1030 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 6
+  %level.sroa.34.0.copyload = load i64, ptr %level.sroa.34.0..sroa_idx1030, align 8
+  %level.sroa.36.0..sroa_idx1033 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 7
+  %level.sroa.36.0.copyload = load i64, ptr %level.sroa.36.0..sroa_idx1033, align 8
+  %level.sroa.37.0..sroa_idx1035 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 8
+  %level.sroa.37.0.copyload = load i64, ptr %level.sroa.37.0..sroa_idx1035, align 8
+  %level.sroa.40.0..sroa_idx1039 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 9
+  %level.sroa.40.0.copyload = load i64, ptr %level.sroa.40.0..sroa_idx1039, align 8
+  %level.sroa.41.0..sroa_idx1041 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 10
+  %level.sroa.41.0.copyload = load i64, ptr %level.sroa.41.0..sroa_idx1041, align 8
+  %level.sroa.44.0..sroa_idx1045 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 11
+  %level.sroa.44.0.copyload = load i64, ptr %level.sroa.44.0..sroa_idx1045, align 8
+  %level.sroa.46.0..sroa_idx1048 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 12
+  %level.sroa.46.0.copyload = load i64, ptr %level.sroa.46.0..sroa_idx1048, align 8
+  %cmp = icmp eq i64 %level.sroa.27.0.copyload, 0
+  %tobool16.not = icmp eq i64 %level.sroa.41.0.copyload, 0
+  %cmp18 = icmp ne i64 %level.sroa.31.0.copyload, 2
   br label %while.cond
 
 while.cond:
   %write_count.0 = phi i64 [ 0, %entry ], [ %inc, %while.cond ]
   %arrayidx = getelementptr inbounds i64, ptr %write_times, i64 %write_count.0
   %0 = load i64, ptr %arrayidx, align 8
-  %cmp.not = icmp eq i64 %0, -1
+  %cmp19.not = icmp eq i64 %0, -1
   %inc = add nuw nsw i64 %write_count.0, 1
-  br i1 %cmp.not, label %for.cond.preheader, label %while.cond
+  br i1 %cmp19.not, label %for.cond.preheader, label %while.cond
 
 for.cond.preheader:
-  %tobool.not = icmp eq i64 %level.sroa.32.0.copyload, 0
-  %add = add nsw i64 %write_count.0, %count
-  %tobool1.not.i = icmp eq i64 %level.sroa.37.0.copyload, 0
-  %tobool30.not = icmp eq i64 %level.sroa.28.0.copyload, 0
-  %tobool224.not = icmp eq i64 %level.sroa.35.0.copyload, 0
-  %cmp14.i = icmp sgt i64 %level.sroa.7.0.copyload, 0
-  %cmp230 = icmp eq i64 %level.sroa.25.0.copyload, 0
-  %cmp85.i = icmp sgt i64 %level.sroa.7.0.copyload, 1
-  %cmp14.i784 = icmp eq i64 %level.sroa.25.0.copyload, 3
-  %cmp27.i = icmp eq i64 %level.sroa.25.0.copyload, 2
-  %tobool307.not = icmp eq i64 %level.sroa.34.0.copyload, 0
-  %low.i.0.sroa_cast1073 = bitcast ptr %low.i to ptr
-  %high.i.0.sroa_cast1071 = bitcast ptr %high.i to ptr
-  %low.i824.0.sroa_cast1077 = bitcast ptr %low.i824 to ptr
-  %high.i825.0.sroa_cast1075 = bitcast ptr %high.i825 to ptr
+  %tobool.not = icmp ne i64 %level.sroa.37.0.copyload, 0
+  %or.cond616 = select i1 %tobool.not, i1 %cmp, i1 false
+  %or.cond617 = select i1 %or.cond616, i1 %tobool16.not, i1 false
+  %spec.select1201 = select i1 %or.cond617, i1 %cmp18, i1 false
+  %tobool24.not = icmp eq i64 %level.sroa.37.0.copyload, 0
+  %capacity1.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 0, i32 0
+  %add33 = add nsw i64 %write_count.0, %count
+  %tobool1.not.i = icmp eq i64 %level.sroa.44.0.copyload, 0
+  %tobool45.not = icmp eq i64 %level.sroa.31.0.copyload, 0
+  %cmp13.i888 = icmp sgt i64 %level.sroa.8.0.copyload, 0
+  %tobool260 = icmp ne i64 %level.sroa.36.0.copyload, 0
+  %cmp2.i = icmp eq i64 %level.sroa.27.0.copyload, 3
+  %cmp15.i = icmp eq i64 %level.sroa.27.0.copyload, 2
+  %cmp2177.i = icmp sgt i64 %level.sroa.8.0.copyload, 1
+  %tobool339.not = icmp eq i64 %level.sroa.40.0.copyload, 0
+  %low.i.0.sroa_cast1238 = bitcast ptr %low.i to ptr
+  %high.i.0.sroa_cast1236 = bitcast ptr %high.i to ptr
+  %low.i949.0.sroa_cast1242 = bitcast ptr %low.i949 to ptr
+  %high.i950.0.sroa_cast1240 = bitcast ptr %high.i950 to ptr
   br label %for.cond
 
 for.cond:
-  %level.sroa.127.0 = phi i64 [ %level.sroa.127.2, %if.end327 ], [ 0, %for.cond.preheader ]
-  %level.sroa.123.0 = phi i64 [ %level.sroa.123.9, %if.end327 ], [ 0, %for.cond.preheader ]
-  %level.sroa.119.0 = phi i64 [ %level.sroa.119.4, %if.end327 ], [ 0, %for.cond.preheader ]
-  %level.sroa.100.0 = phi i64 [ %level.sroa.100.141035, %if.end327 ], [ 0, %for.cond.preheader ]
-  %level.sroa.86.0 = phi i64 [ %level.sroa.86.11036, %if.end327 ], [ 0, %for.cond.preheader ]
-  %at.0 = phi i64 [ %inc333, %if.end327 ], [ 0, %for.cond.preheader ]
-  %now.0 = phi i64 [ %inc811022, %if.end327 ], [ %level.sroa.39.0.copyload, %for.cond.preheader ]
-  %claimed.0 = phi i64 [ %claimed.1.lcssa, %if.end327 ], [ 0, %for.cond.preheader ]
-  %writes.0 = phi i64 [ %writes.1.lcssa, %if.end327 ], [ 0, %for.cond.preheader ]
-  br i1 %tobool.not, label %while.body15.outer, label %while.end57
-
-while.body15.outer:
-  %writes.11047.ph = phi i64 [ %inc53, %if.end52 ], [ %writes.0, %for.cond ]
-  %claimed.11046.ph = phi i64 [ %claimed.11046, %if.end52 ], [ %claimed.0, %for.cond ]
-  %level.sroa.100.11045.ph = phi i64 [ %level.sroa.100.5, %if.end52 ], [ %level.sroa.100.0, %for.cond ]
-  %level.sroa.119.11044.ph = phi i64 [ %level.sroa.119.11044, %if.end52 ], [ %level.sroa.119.0, %for.cond ]
-  %level.sroa.123.11043.ph = phi i64 [ %level.sroa.123.11043, %if.end52 ], [ %level.sroa.123.0, %for.cond ]
-  br label %while.body15
-
-while.body15:
-  %claimed.11046 = phi i64 [ %inc37, %if.end36 ], [ %claimed.11046.ph, %while.body15.outer ]
-  %level.sroa.100.11045 = phi i64 [ %level.sroa.100.2.lcssa, %if.end36 ], [ %level.sroa.100.11045.ph, %while.body15.outer ]
-  %level.sroa.119.11044 = phi i64 [ %level.sroa.119.2, %if.end36 ], [ %level.sroa.119.11044.ph, %while.body15.outer ]
-  %level.sroa.123.11043 = phi i64 [ %level.sroa.123.2.lcssa, %if.end36 ], [ %level.sroa.123.11043.ph, %while.body15.outer ]
-  %arrayidx16 = getelementptr inbounds i64, ptr %claim_times, i64 %claimed.11046
-  %1 = load i64, ptr %arrayidx16, align 8
-  %cmp17 = icmp eq i64 %1, %at.0
-  br i1 %cmp17, label %land.lhs.true, label %if.else
-
-land.lhs.true:
-  %arrayidx18 = getelementptr inbounds i64, ptr %writes_before_claim, i64 %claimed.11046
-  %2 = load i64, ptr %arrayidx18, align 8
-  %cmp19 = icmp eq i64 %2, %writes.11047.ph
-  br i1 %cmp19, label %if.then, label %if.else
+  %level.sroa.155.0 = phi i64 [ %level.sroa.155.2, %if.end365 ], [ 0, %for.cond.preheader ]
+  %level.sroa.151.0 = phi i64 [ %level.sroa.151.9, %if.end365 ], [ 0, %for.cond.preheader ]
+  %level.sroa.147.0 = phi i64 [ %level.sroa.147.4, %if.end365 ], [ 0, %for.cond.preheader ]
+  %level.sroa.128.0 = phi i64 [ %level.sroa.128.141198, %if.end365 ], [ 0, %for.cond.preheader ]
+  %level.sroa.114.0 = phi i64 [ %level.sroa.114.11199, %if.end365 ], [ 0, %for.cond.preheader ]
+  %at.0 = phi i64 [ %inc367, %if.end365 ], [ 0, %for.cond.preheader ]
+  %now.0 = phi i64 [ %inc971185, %if.end365 ], [ %level.sroa.46.0.copyload, %for.cond.preheader ]
+  %claimed.0 = phi i64 [ %claimed.1.lcssa, %if.end365 ], [ 0, %for.cond.preheader ]
+  %writes.0 = phi i64 [ %writes.1.lcssa, %if.end365 ], [ 0, %for.cond.preheader ]
+  br i1 %spec.select1201, label %if.then, label %if.end
 
 if.then:
-  %arrayidx20 = getelementptr inbounds i64, ptr %claim_slots, i64 %claimed.11046
-  %3 = load i64, ptr %arrayidx20, align 8
-  %add21 = add nsw i64 %add, %claimed.11046
-  %shr.i = ashr i64 %3, 5
-  %arrayidx.i = getelementptr inbounds i64, ptr %next_group, i64 %shr.i
-  %4 = load i64, ptr %arrayidx.i, align 8
-  %shl.i = shl i64 %4, 5
-  %and.i = and i64 %3, 31
-  %or.i = or i64 %shl.i, %and.i
-  %cmp23.not1038 = icmp eq i64 %or.i, %3
-  br i1 %cmp23.not1038, label %for.cond.cleanup, label %for.body.lr.ph
+  %1 = load i64, ptr %capacity1.i, align 8
+  %cmp74.i = icmp slt i64 %at.0, %count
+  br i1 %cmp74.i, label %for.body.i, label %plain_hits.exit
+
+for.body.i:
+  %at.addr.076.i = phi i64 [ %inc37.i, %for.inc.i ], [ %at.0, %if.then ]
+  %now.addr.075.i = phi i64 [ %inc.i, %for.inc.i ], [ %now.0, %if.then ]
+  %arrayidx2.i = getelementptr inbounds i64, ptr %slots, i64 %at.addr.076.i
+  %2 = load i64, ptr %arrayidx2.i, align 8
+  %shr.i = ashr i64 %2, 5
+  %residency4.i = getelementptr inbounds %struct.Record, ptr %records, i64 %2, i32 2
+  %3 = load i32, ptr %residency4.i, align 4
+  %and.i = lshr i32 %3, 1
+  %arrayidx6.i = getelementptr inbounds i64, ptr %next_group, i64 %shr.i
+  %4 = load i64, ptr %arrayidx6.i, align 8
+  %cmp7.i = icmp eq i64 %4, %shr.i
+  %conv8.i = zext i1 %cmp7.i to i32
+  %and9.i = and i32 %and.i, %conv8.i
+  %and10.i = and i32 %3, 9
+  %cmp11.i = icmp ne i32 %and10.i, 1
+  %node.i = getelementptr inbounds %struct.Record, ptr %records, i64 %2, i32 1
+  %5 = load i32, ptr %node.i, align 8
+  %cmp13.i = icmp eq i32 %5, -1
+  %or68.i = or i1 %cmp11.i, %cmp13.i
+  %arrayidx15.i = getelementptr inbounds i8, ptr %is_store, i64 %at.addr.076.i
+  %6 = load i8, ptr %arrayidx15.i, align 1
+  %conv16.i = sext i8 %6 to i32
+  %cmp17.i = icmp slt i32 %and9.i, %conv16.i
+  %or1969.i = or i1 %or68.i, %cmp17.i
+  br i1 %or1969.i, label %plain_hits.exit, label %if.end.i
+
+if.end.i:
+  %arrayidx.i.i = getelementptr inbounds i64, ptr %groups, i64 %shr.i
+  %7 = load i64, ptr %arrayidx.i.i, align 8
+  %shr1.i.i = ashr i64 %7, 50
+  %mul.i = mul nsw i64 %shr1.i.i, %level.sroa.0.0.copyload
+  %arrayidx21.i = getelementptr inbounds i64, ptr %sets, i64 %at.addr.076.i
+  %8 = load i64, ptr %arrayidx21.i, align 8
+  %and22.i = and i64 %8, %set_mask
+  %add.i = add nsw i64 %and22.i, %mul.i
+  %mul24.i = mul nsw i64 %add.i, %level.sroa.8.0.copyload
+  %mul26.i = mul nsw i64 %shr1.i.i, %1
+  %add.ptr.i = getelementptr inbounds %struct.Node, ptr %all_nodes, i64 %mul26.i
+  %conv28.i = sext i32 %5 to i64
+  %newest.i.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i.i, i32 3
+  %9 = load i64, ptr %newest.i.i, align 8
+  %cmp.i.i = icmp eq i64 %9, %conv28.i
+  br i1 %cmp.i.i, label %for.inc.i, label %if.end.i.i
+
+if.end.i.i:
+  %older1.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr.i, i64 %conv28.i, i32 1
+  %10 = load i32, ptr %older1.i.i, align 4
+  %newer3.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr.i, i64 %conv28.i, i32 2
+  %11 = load i32, ptr %newer3.i.i, align 4
+  %conv4.i.i = sext i32 %11 to i64
+  %oldest.i.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i.i, i32 2
+  %12 = load i64, ptr %oldest.i.i, align 8
+  %cmp5.i.i = icmp eq i64 %12, %conv28.i
+  br i1 %cmp5.i.i, label %if.then7.i.i, label %if.else.i.i
+
+if.then7.i.i:
+  store i64 %conv4.i.i, ptr %oldest.i.i, align 8
+  br label %if.end15.i.i
+
+if.else.i.i:
+  %conv.i.i = sext i32 %10 to i64
+  %newer11.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr.i, i64 %conv.i.i, i32 2
+  store i32 %11, ptr %newer11.i.i, align 4
+  %older14.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr.i, i64 %conv4.i.i, i32 1
+  store i32 %10, ptr %older14.i.i, align 4
+  br label %if.end15.i.i
+
+if.end15.i.i:
+  %newer.i.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr.i, i64 %9, i32 2
+  store i32 %5, ptr %newer.i.i.i, align 4
+  %conv2.i.i.i = trunc i64 %9 to i32
+  store i32 %conv2.i.i.i, ptr %older1.i.i, align 4
+  store i64 %conv28.i, ptr %newest.i.i, align 8
+  br label %for.inc.i
+
+for.inc.i:
+  %inc.i = add nsw i64 %now.addr.075.i, 1
+  %last_touch.i = getelementptr inbounds %struct.Record, ptr %records, i64 %2, i32 0
+  store i64 %inc.i, ptr %last_touch.i, align 8
+  %shr29.i = ashr i32 %3, 4
+  %conv30.i = sext i32 %shr29.i to i64
+  %add31.i = add nsw i64 %mul24.i, %conv30.i
+  %arrayidx32.i = getelementptr inbounds i64, ptr %all_stamps, i64 %add31.i
+  store i64 %inc.i, ptr %arrayidx32.i, align 8
+  %inc37.i = add i64 %at.addr.076.i, 1
+  %exitcond.not.i = icmp eq i64 %inc37.i, %count
+  br i1 %exitcond.not.i, label %plain_hits.exit, label %for.body.i
+
+plain_hits.exit:
+  %at.addr.0.lcssa.i = phi i64 [ %at.0, %if.then ], [ %count, %for.inc.i ], [ %at.addr.076.i, %for.body.i ]
+  %sub = sub i64 %now.0, %at.0
+  %add21 = add i64 %sub, %at.addr.0.lcssa.i
+  br label %if.end
+
+if.end:
+  %at.1 = phi i64 [ %at.addr.0.lcssa.i, %plain_hits.exit ], [ %at.0, %for.cond ]
+  %now.1 = phi i64 [ %add21, %plain_hits.exit ], [ %now.0, %for.cond ]
+  br i1 %tobool24.not, label %while.body25.outer, label %while.end70
+
+while.body25.outer:
+  %writes.11212.ph = phi i64 [ %inc66, %if.end65 ], [ %writes.0, %if.end ]
+  %claimed.11211.ph = phi i64 [ %claimed.11211, %if.end65 ], [ %claimed.0, %if.end ]
+  %level.sroa.128.11210.ph = phi i64 [ %level.sroa.128.5, %if.end65 ], [ %level.sroa.128.0, %if.end ]
+  %level.sroa.147.11209.ph = phi i64 [ %level.sroa.147.11209, %if.end65 ], [ %level.sroa.147.0, %if.end ]
+  %level.sroa.151.11208.ph = phi i64 [ %level.sroa.151.11208, %if.end65 ], [ %level.sroa.151.0, %if.end ]
+  br label %while.body25
+
+while.body25:
+  %claimed.11211 = phi i64 [ %inc52, %if.end51 ], [ %claimed.11211.ph, %while.body25.outer ]
+  %level.sroa.128.11210 = phi i64 [ %level.sroa.128.2.lcssa, %if.end51 ], [ %level.sroa.128.11210.ph, %while.body25.outer ]
+  %level.sroa.147.11209 = phi i64 [ %level.sroa.147.2, %if.end51 ], [ %level.sroa.147.11209.ph, %while.body25.outer ]
+  %level.sroa.151.11208 = phi i64 [ %level.sroa.151.2.lcssa, %if.end51 ], [ %level.sroa.151.11208.ph, %while.body25.outer ]
+  %arrayidx26 = getelementptr inbounds i64, ptr %claim_times, i64 %claimed.11211
+  %13 = load i64, ptr %arrayidx26, align 8
+  %cmp27 = icmp eq i64 %13, %at.1
+  br i1 %cmp27, label %land.lhs.true28, label %if.else
+
+land.lhs.true28:
+  %arrayidx29 = getelementptr inbounds i64, ptr %writes_before_claim, i64 %claimed.11211
+  %14 = load i64, ptr %arrayidx29, align 8
+  %cmp30 = icmp eq i64 %14, %writes.11212.ph
+  br i1 %cmp30, label %if.then31, label %if.else
+
+if.then31:
+  %arrayidx32 = getelementptr inbounds i64, ptr %claim_slots, i64 %claimed.11211
+  %15 = load i64, ptr %arrayidx32, align 8
+  %add34 = add nsw i64 %add33, %claimed.11211
+  %shr.i619 = ashr i64 %15, 5
+  %arrayidx.i = getelementptr inbounds i64, ptr %next_group, i64 %shr.i619
+  %16 = load i64, ptr %arrayidx.i, align 8
+  %shl.i = shl i64 %16, 5
+  %and.i620 = and i64 %15, 31
+  %or.i = or i64 %shl.i, %and.i620
+  %cmp37.not1203 = icmp eq i64 %or.i, %15
+  br i1 %cmp37.not1203, label %for.cond.cleanup, label %for.body.lr.ph
 
 for.body.lr.ph:
-  %arrayidx27 = getelementptr inbounds i64, ptr %claim_sets, i64 %claimed.11046
+  %arrayidx41 = getelementptr inbounds i64, ptr %claim_sets, i64 %claimed.11211
   br label %for.body
 
 for.cond.cleanup:
-  %level.sroa.123.2.lcssa = phi i64 [ %level.sroa.123.11043, %if.then ], [ %level.sroa.123.4, %for.inc ]
-  %level.sroa.100.2.lcssa = phi i64 [ %level.sroa.100.11045, %if.then ], [ %level.sroa.100.4, %for.inc ]
-  br i1 %tobool30.not, label %if.end36, label %if.then31
+  %level.sroa.151.2.lcssa = phi i64 [ %level.sroa.151.11208, %if.then31 ], [ %level.sroa.151.4, %for.inc ]
+  %level.sroa.128.2.lcssa = phi i64 [ %level.sroa.128.11210, %if.then31 ], [ %level.sroa.128.4, %for.inc ]
+  br i1 %tobool45.not, label %if.end51, label %if.then46
 
 for.body:
-  %other.01041 = phi i64 [ %or.i, %for.body.lr.ph ], [ %or.i561, %for.inc ]
-  %level.sroa.100.21040 = phi i64 [ %level.sroa.100.11045, %for.body.lr.ph ], [ %level.sroa.100.4, %for.inc ]
-  %level.sroa.123.21039 = phi i64 [ %level.sroa.123.11043, %for.body.lr.ph ], [ %level.sroa.123.4, %for.inc ]
-  %residency = getelementptr inbounds %struct.Record, ptr %records, i64 %other.01041, i32 2
-  %5 = load i32, ptr %residency, align 4
-  %and = and i32 %5, 1
-  %tobool25.not = icmp eq i32 %and, 0
-  br i1 %tobool25.not, label %for.inc, label %if.then26
+  %other.01206 = phi i64 [ %or.i, %for.body.lr.ph ], [ %or.i639, %for.inc ]
+  %level.sroa.128.21205 = phi i64 [ %level.sroa.128.11210, %for.body.lr.ph ], [ %level.sroa.128.4, %for.inc ]
+  %level.sroa.151.21204 = phi i64 [ %level.sroa.151.11208, %for.body.lr.ph ], [ %level.sroa.151.4, %for.inc ]
+  %residency = getelementptr inbounds %struct.Record, ptr %records, i64 %other.01206, i32 2
+  %17 = load i32, ptr %residency, align 4
+  %and = and i32 %17, 1
+  %tobool39.not = icmp eq i32 %and, 0
+  br i1 %tobool39.not, label %for.inc, label %if.then40
 
-if.then26:
-  %6 = load i64, ptr %arrayidx27, align 8
-  %and.i553 = and i32 %5, 2
-  %tobool.not.i = icmp eq i32 %and.i553, 0
-  br i1 %tobool.not.i, label %if.end.i, label %if.then.i
+if.then40:
+  %18 = load i64, ptr %arrayidx41, align 8
+  %and.i622 = and i32 %17, 2
+  %tobool.not.i = icmp eq i32 %and.i622, 0
+  br i1 %tobool.not.i, label %if.end.i623, label %if.then.i
 
 if.then.i:
-  %shr.i.i.i.i = ashr i64 %other.01041, 5
+  %shr.i.i.i.i = ashr i64 %other.01206, 5
   %arrayidx.i.i.i.i = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i.i
-  %7 = load i64, ptr %arrayidx.i.i.i.i, align 8
-  %shr1.i.i.i.i = ashr i64 %7, 50
-  %mul.i.i.i = mul nsw i64 %shr1.i.i.i.i, %level.sroa.16.0.copyload
-  %and.i.i.i.i = shl i64 %7, 5
+  %19 = load i64, ptr %arrayidx.i.i.i.i, align 8
+  %shr1.i.i.i.i = ashr i64 %19, 50
+  %mul.i.i.i = mul nsw i64 %shr1.i.i.i.i, %level.sroa.18.0.copyload
+  %and.i.i.i.i = shl i64 %19, 5
   %shl.i.i.i.i = and i64 %and.i.i.i.i, 36028797018963936
-  %and1.i.i.i.i = and i64 %other.01041, 31
+  %and1.i.i.i.i = and i64 %other.01206, 31
   %or.i.i.i.i = or i64 %shl.i.i.i.i, %and1.i.i.i.i
-  %tmp.sroa.0.0..sroa_idx.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.21040, i32 0
+  %tmp.sroa.0.0..sroa_idx.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.21205, i32 0
   store i64 %or.i.i.i.i, ptr %tmp.sroa.0.0..sroa_idx.i.i, align 8
-  %tmp.sroa.4.0..sroa_idx11.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.21040, i32 1
-  store i64 %mul.i.i.i, ptr %tmp.sroa.4.0..sroa_idx11.i.i, align 8
-  %tmp.sroa.5.0..sroa_idx13.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.21040, i32 2
-  store i64 %add21, ptr %tmp.sroa.5.0..sroa_idx13.i.i, align 8
-  %tmp.sroa.6.0..sroa_idx15.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.21040, i32 3
-  store i64 %level.sroa.86.0, ptr %tmp.sroa.6.0..sroa_idx15.i.i, align 8
-  %tmp.sroa.7.0..sroa_idx17.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.21040, i32 4
-  store i64 %level.sroa.100.21040, ptr %tmp.sroa.7.0..sroa_idx17.i.i, align 8
-  %inc.i.i = add nsw i64 %level.sroa.100.21040, 1
-  %and.i.i = and i32 %5, -3
-  br label %if.end.i
+  %tmp.sroa.4.0..sroa_idx21.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.21205, i32 1
+  store i64 %mul.i.i.i, ptr %tmp.sroa.4.0..sroa_idx21.i.i, align 8
+  %tmp.sroa.5.0..sroa_idx23.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.21205, i32 2
+  store i64 %add34, ptr %tmp.sroa.5.0..sroa_idx23.i.i, align 8
+  %tmp.sroa.6.0..sroa_idx25.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.21205, i32 3
+  store i64 %level.sroa.114.0, ptr %tmp.sroa.6.0..sroa_idx25.i.i, align 8
+  %tmp.sroa.7.0..sroa_idx27.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.21205, i32 4
+  store i64 %level.sroa.128.21205, ptr %tmp.sroa.7.0..sroa_idx27.i.i, align 8
+  %inc.i.i = add nsw i64 %level.sroa.128.21205, 1
+  %and.i.i = lshr i32 %17, 1
+  %and.lobit.i.i = and i32 %and.i.i, 1
+  %20 = zext i32 %and.lobit.i.i to i64
+  %arrayidx6.i.i = getelementptr inbounds i64, ptr %dirty_lines, i64 %shr.i.i.i.i
+  %21 = load i64, ptr %arrayidx6.i.i, align 8
+  %sub.i.i = sub nsw i64 %21, %20
+  store i64 %sub.i.i, ptr %arrayidx6.i.i, align 8
+  %and10.i.i = and i32 %17, -3
+  br label %if.end.i623
 
-if.end.i:
-  %8 = phi i32 [ %5, %if.then26 ], [ %and.i.i, %if.then.i ]
-  %level.sroa.100.3 = phi i64 [ %level.sroa.100.21040, %if.then26 ], [ %inc.i.i, %if.then.i ]
+if.end.i623:
+  %22 = phi i32 [ %17, %if.then40 ], [ %and10.i.i, %if.then.i ]
+  %level.sroa.128.3 = phi i64 [ %level.sroa.128.21205, %if.then40 ], [ %inc.i.i, %if.then.i ]
   br i1 %tobool1.not.i, label %if.end.if.end5_crit_edge.i, label %if.then2.i
 
 if.end.if.end5_crit_edge.i:
-  %.pre.i = ashr i64 %other.01041, 5
-  %arrayidx.i.i.phi.trans.insert = getelementptr inbounds i64, ptr %groups, i64 %.pre.i
-  %.pre = load i64, ptr %arrayidx.i.i.phi.trans.insert, align 8
-  %.pre1084 = ashr i64 %.pre, 50
+  %.pre.i = ashr i64 %other.01206, 5
+  %arrayidx.i.i626.phi.trans.insert = getelementptr inbounds i64, ptr %groups, i64 %.pre.i
+  %.pre = load i64, ptr %arrayidx.i.i626.phi.trans.insert, align 8
+  %.pre1249 = ashr i64 %.pre, 50
   br label %take.exit
 
 if.then2.i:
-  %inc.i = add nsw i64 %level.sroa.123.21039, 1
-  %shr.i.i.i = ashr i64 %other.01041, 5
+  %inc.i624 = add nsw i64 %level.sroa.151.21204, 1
+  %shr.i.i.i = ashr i64 %other.01206, 5
   %arrayidx.i.i.i = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i
-  %9 = load i64, ptr %arrayidx.i.i.i, align 8
-  %shr1.i.i.i = ashr i64 %9, 50
-  %mul.i.i = mul nsw i64 %shr1.i.i.i, %level.sroa.16.0.copyload
-  %and.i.i.i = shl i64 %9, 5
+  %23 = load i64, ptr %arrayidx.i.i.i, align 8
+  %shr1.i.i.i = ashr i64 %23, 50
+  %mul.i.i = mul nsw i64 %shr1.i.i.i, %level.sroa.18.0.copyload
+  %and.i.i.i = shl i64 %23, 5
   %shl.i.i.i = and i64 %and.i.i.i, 36028797018963936
-  %and1.i.i.i = and i64 %other.01041, 31
+  %and1.i.i.i = and i64 %other.01206, 31
   %or.i.i.i = or i64 %shl.i.i.i, %and1.i.i.i
-  %tmp.sroa.0.0..sroa_idx.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.21039, i32 0
+  %tmp.sroa.0.0..sroa_idx.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.21204, i32 0
   store i64 %or.i.i.i, ptr %tmp.sroa.0.0..sroa_idx.i, align 8
-  %tmp.sroa.4.0..sroa_idx36.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.21039, i32 1
-  store i64 %mul.i.i, ptr %tmp.sroa.4.0..sroa_idx36.i, align 8
-  %tmp.sroa.5.0..sroa_idx38.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.21039, i32 2
-  store i64 %add21, ptr %tmp.sroa.5.0..sroa_idx38.i, align 8
-  %tmp.sroa.6.0..sroa_idx40.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.21039, i32 3
-  store i64 %level.sroa.86.0, ptr %tmp.sroa.6.0..sroa_idx40.i, align 8
-  %tmp.sroa.7.0..sroa_idx42.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.21039, i32 4
-  store i64 %level.sroa.100.3, ptr %tmp.sroa.7.0..sroa_idx42.i, align 8
+  %tmp.sroa.4.0..sroa_idx35.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.21204, i32 1
+  store i64 %mul.i.i, ptr %tmp.sroa.4.0..sroa_idx35.i, align 8
+  %tmp.sroa.5.0..sroa_idx37.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.21204, i32 2
+  store i64 %add34, ptr %tmp.sroa.5.0..sroa_idx37.i, align 8
+  %tmp.sroa.6.0..sroa_idx39.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.21204, i32 3
+  store i64 %level.sroa.114.0, ptr %tmp.sroa.6.0..sroa_idx39.i, align 8
+  %tmp.sroa.7.0..sroa_idx41.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.21204, i32 4
+  store i64 %level.sroa.128.3, ptr %tmp.sroa.7.0..sroa_idx41.i, align 8
   br label %take.exit
 
 take.exit:
-  %shr1.i.i.pre-phi = phi i64 [ %.pre1084, %if.end.if.end5_crit_edge.i ], [ %shr1.i.i.i, %if.then2.i ]
-  %level.sroa.123.3 = phi i64 [ %level.sroa.123.21039, %if.end.if.end5_crit_edge.i ], [ %inc.i, %if.then2.i ]
-  %mul.i = mul nsw i64 %shr1.i.i.pre-phi, %level.sroa.0.0.copyload
-  %add.i = add nsw i64 %mul.i, %6
-  %mul8.i = mul nsw i64 %add.i, %level.sroa.7.0.copyload
-  %shr.i554 = ashr i32 %8, 4
-  %conv.i = sext i32 %shr.i554 to i64
-  %add11.i = add nsw i64 %mul8.i, %conv.i
-  %stamp.i = getelementptr inbounds %struct.Way, ptr %all_ways, i64 %add11.i, i32 0
-  store i64 0, ptr %stamp.i, align 8
-  %and14.i = and i32 %8, 8
-  %or.i555 = or i32 %and14.i, 4
-  store i32 %or.i555, ptr %residency, align 4
+  %shr1.i.i627.pre-phi = phi i64 [ %.pre1249, %if.end.if.end5_crit_edge.i ], [ %shr1.i.i.i, %if.then2.i ]
+  %level.sroa.151.3 = phi i64 [ %level.sroa.151.21204, %if.end.if.end5_crit_edge.i ], [ %inc.i624, %if.then2.i ]
+  %mul.i628 = mul nsw i64 %shr1.i.i627.pre-phi, %level.sroa.0.0.copyload
+  %add.i629 = add nsw i64 %mul.i628, %18
+  %mul8.i = mul nsw i64 %add.i629, %level.sroa.8.0.copyload
+  %shr.i632 = ashr i32 %22, 4
+  %conv.i = sext i32 %shr.i632 to i64
+  %add10.i = add nsw i64 %mul8.i, %conv.i
+  %arrayidx11.i = getelementptr inbounds i64, ptr %all_stamps, i64 %add10.i
+  store i64 0, ptr %arrayidx11.i, align 8
+  %and13.i = and i32 %22, 8
+  %or.i633 = or i32 %and13.i, 4
+  store i32 %or.i633, ptr %residency, align 4
   br label %for.inc
 
 for.inc:
-  %level.sroa.123.4 = phi i64 [ %level.sroa.123.21039, %for.body ], [ %level.sroa.123.3, %take.exit ]
-  %level.sroa.100.4 = phi i64 [ %level.sroa.100.21040, %for.body ], [ %level.sroa.100.3, %take.exit ]
-  %shr.i557 = ashr i64 %other.01041, 5
-  %arrayidx.i558 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i557
-  %10 = load i64, ptr %arrayidx.i558, align 8
-  %shl.i559 = shl i64 %10, 5
-  %and.i560 = and i64 %other.01041, 31
-  %or.i561 = or i64 %shl.i559, %and.i560
-  %cmp23.not = icmp eq i64 %or.i561, %3
-  br i1 %cmp23.not, label %for.cond.cleanup, label %for.body
+  %level.sroa.151.4 = phi i64 [ %level.sroa.151.21204, %for.body ], [ %level.sroa.151.3, %take.exit ]
+  %level.sroa.128.4 = phi i64 [ %level.sroa.128.21205, %for.body ], [ %level.sroa.128.3, %take.exit ]
+  %shr.i635 = ashr i64 %other.01206, 5
+  %arrayidx.i636 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i635
+  %24 = load i64, ptr %arrayidx.i636, align 8
+  %shl.i637 = shl i64 %24, 5
+  %and.i638 = and i64 %other.01206, 31
+  %or.i639 = or i64 %shl.i637, %and.i638
+  %cmp37.not = icmp eq i64 %or.i639, %15
+  br i1 %cmp37.not, label %for.cond.cleanup, label %for.body
 
-if.then31:
-  %inc34 = add nsw i64 %level.sroa.119.11044, 1
-  %arrayidx.i.i563 = getelementptr inbounds i64, ptr %groups, i64 %shr.i
-  %11 = load i64, ptr %arrayidx.i.i563, align 8
-  %shr1.i.i564 = ashr i64 %11, 50
-  %mul.i565 = mul nsw i64 %shr1.i.i564, %level.sroa.16.0.copyload
-  %and.i.i566 = shl i64 %11, 5
-  %shl.i.i = and i64 %and.i.i566, 36028797018963936
-  %or.i.i = or i64 %shl.i.i, %and.i
-  %tmp.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.11044, i32 0
+if.then46:
+  %inc49 = add nsw i64 %level.sroa.147.11209, 1
+  %arrayidx.i.i641 = getelementptr inbounds i64, ptr %groups, i64 %shr.i619
+  %25 = load i64, ptr %arrayidx.i.i641, align 8
+  %shr1.i.i642 = ashr i64 %25, 50
+  %mul.i643 = mul nsw i64 %shr1.i.i642, %level.sroa.18.0.copyload
+  %and.i.i644 = shl i64 %25, 5
+  %shl.i.i = and i64 %and.i.i644, 36028797018963936
+  %or.i.i = or i64 %shl.i.i, %and.i620
+  %tmp.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.11209, i32 0
   store i64 %or.i.i, ptr %tmp.sroa.0.0..sroa_idx, align 8
-  %tmp.sroa.4.0..sroa_idx850 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.11044, i32 1
-  store i64 %mul.i565, ptr %tmp.sroa.4.0..sroa_idx850, align 8
-  %tmp.sroa.5.0..sroa_idx852 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.11044, i32 2
-  store i64 %add21, ptr %tmp.sroa.5.0..sroa_idx852, align 8
-  %tmp.sroa.6.0..sroa_idx854 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.11044, i32 3
-  store i64 %level.sroa.86.0, ptr %tmp.sroa.6.0..sroa_idx854, align 8
-  %tmp.sroa.7.0..sroa_idx856 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.11044, i32 4
-  store i64 %level.sroa.100.2.lcssa, ptr %tmp.sroa.7.0..sroa_idx856, align 8
-  br label %if.end36
+  %tmp.sroa.4.0..sroa_idx985 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.11209, i32 1
+  store i64 %mul.i643, ptr %tmp.sroa.4.0..sroa_idx985, align 8
+  %tmp.sroa.5.0..sroa_idx987 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.11209, i32 2
+  store i64 %add34, ptr %tmp.sroa.5.0..sroa_idx987, align 8
+  %tmp.sroa.6.0..sroa_idx989 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.11209, i32 3
+  store i64 %level.sroa.114.0, ptr %tmp.sroa.6.0..sroa_idx989, align 8
+  %tmp.sroa.7.0..sroa_idx991 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.11209, i32 4
+  store i64 %level.sroa.128.2.lcssa, ptr %tmp.sroa.7.0..sroa_idx991, align 8
+  br label %if.end51
 
-if.end36:
-  %level.sroa.119.2 = phi i64 [ %level.sroa.119.11044, %for.cond.cleanup ], [ %inc34, %if.then31 ]
-  %inc37 = add nsw i64 %claimed.11046, 1
-  br label %while.body15
+if.end51:
+  %level.sroa.147.2 = phi i64 [ %level.sroa.147.11209, %for.cond.cleanup ], [ %inc49, %if.then46 ]
+  %inc52 = add nsw i64 %claimed.11211, 1
+  br label %while.body25
 
 if.else:
-  %arrayidx38 = getelementptr inbounds i64, ptr %write_times, i64 %writes.11047.ph
-  %12 = load i64, ptr %arrayidx38, align 8
-  %cmp39 = icmp eq i64 %12, %at.0
-  br i1 %cmp39, label %if.then40, label %while.end57
+  %arrayidx53 = getelementptr inbounds i64, ptr %write_times, i64 %writes.11212.ph
+  %26 = load i64, ptr %arrayidx53, align 8
+  %cmp54 = icmp eq i64 %26, %at.1
+  br i1 %cmp54, label %if.then55, label %while.end70
 
-if.then40:
-  %arrayidx42 = getelementptr inbounds i64, ptr %write_slots, i64 %writes.11047.ph
-  %13 = load i64, ptr %arrayidx42, align 8
-  %residency44 = getelementptr inbounds %struct.Record, ptr %records, i64 %13, i32 2
-  %14 = load i32, ptr %residency44, align 4
-  %and45 = and i32 %14, 1
-  %tobool46.not = icmp eq i32 %and45, 0
-  br i1 %tobool46.not, label %if.else50, label %if.then47
+if.then55:
+  %arrayidx57 = getelementptr inbounds i64, ptr %write_slots, i64 %writes.11212.ph
+  %27 = load i64, ptr %arrayidx57, align 8
+  %residency59 = getelementptr inbounds %struct.Record, ptr %records, i64 %27, i32 2
+  %28 = load i32, ptr %residency59, align 4
+  %and60 = and i32 %28, 1
+  %tobool61.not = icmp eq i32 %and60, 0
+  br i1 %tobool61.not, label %if.else63, label %if.then62
 
-if.then47:
-  %or = or i32 %14, 2
-  br label %if.end52
+if.then62:
+  %and.i647 = lshr i32 %28, 1
+  %and.lobit.i = and i32 %and.i647, 1
+  %29 = xor i32 %and.lobit.i, 1
+  %30 = zext i32 %29 to i64
+  %shr.i648 = ashr i64 %27, 5
+  %arrayidx1.i = getelementptr inbounds i64, ptr %dirty_lines, i64 %shr.i648
+  %31 = load i64, ptr %arrayidx1.i, align 8
+  %add.i649 = add nsw i64 %31, %30
+  store i64 %add.i649, ptr %arrayidx1.i, align 8
+  %or.i651 = or i32 %28, 2
+  br label %if.end65
 
-if.else50:
-  %add51 = add nsw i64 %writes.11047.ph, %count
-  %shr.i.i.i569 = ashr i64 %13, 5
-  %arrayidx.i.i.i570 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i569
-  %15 = load i64, ptr %arrayidx.i.i.i570, align 8
-  %shr1.i.i.i571 = ashr i64 %15, 50
-  %mul.i.i573 = mul nsw i64 %shr1.i.i.i571, %level.sroa.16.0.copyload
-  %and.i.i.i574 = shl i64 %15, 5
-  %shl.i.i.i575 = and i64 %and.i.i.i574, 36028797018963936
-  %and1.i.i.i576 = and i64 %13, 31
-  %or.i.i.i577 = or i64 %shl.i.i.i575, %and1.i.i.i576
-  %tmp.sroa.0.0..sroa_idx.i579 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.11045, i32 0
-  store i64 %or.i.i.i577, ptr %tmp.sroa.0.0..sroa_idx.i579, align 8
-  %tmp.sroa.4.0..sroa_idx11.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.11045, i32 1
-  store i64 %mul.i.i573, ptr %tmp.sroa.4.0..sroa_idx11.i, align 8
-  %tmp.sroa.5.0..sroa_idx13.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.11045, i32 2
-  store i64 %add51, ptr %tmp.sroa.5.0..sroa_idx13.i, align 8
-  %tmp.sroa.6.0..sroa_idx15.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.11045, i32 3
-  store i64 %level.sroa.86.0, ptr %tmp.sroa.6.0..sroa_idx15.i, align 8
-  %tmp.sroa.7.0..sroa_idx17.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.11045, i32 4
-  store i64 %level.sroa.100.11045, ptr %tmp.sroa.7.0..sroa_idx17.i, align 8
-  %inc.i580 = add nsw i64 %level.sroa.100.11045, 1
-  %and.i583 = and i32 %14, -3
-  br label %if.end52
+if.else63:
+  %add64 = add nsw i64 %writes.11212.ph, %count
+  %shr.i.i.i654 = ashr i64 %27, 5
+  %arrayidx.i.i.i655 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i654
+  %32 = load i64, ptr %arrayidx.i.i.i655, align 8
+  %shr1.i.i.i656 = ashr i64 %32, 50
+  %mul.i.i658 = mul nsw i64 %shr1.i.i.i656, %level.sroa.18.0.copyload
+  %and.i.i.i659 = shl i64 %32, 5
+  %shl.i.i.i660 = and i64 %and.i.i.i659, 36028797018963936
+  %and1.i.i.i661 = and i64 %27, 31
+  %or.i.i.i662 = or i64 %shl.i.i.i660, %and1.i.i.i661
+  %tmp.sroa.0.0..sroa_idx.i664 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.11210, i32 0
+  store i64 %or.i.i.i662, ptr %tmp.sroa.0.0..sroa_idx.i664, align 8
+  %tmp.sroa.4.0..sroa_idx21.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.11210, i32 1
+  store i64 %mul.i.i658, ptr %tmp.sroa.4.0..sroa_idx21.i, align 8
+  %tmp.sroa.5.0..sroa_idx23.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.11210, i32 2
+  store i64 %add64, ptr %tmp.sroa.5.0..sroa_idx23.i, align 8
+  %tmp.sroa.6.0..sroa_idx25.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.11210, i32 3
+  store i64 %level.sroa.114.0, ptr %tmp.sroa.6.0..sroa_idx25.i, align 8
+  %tmp.sroa.7.0..sroa_idx27.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.11210, i32 4
+  store i64 %level.sroa.128.11210, ptr %tmp.sroa.7.0..sroa_idx27.i, align 8
+  %inc.i665 = add nsw i64 %level.sroa.128.11210, 1
+  %and.i668 = lshr i32 %28, 1
+  %and.lobit.i669 = and i32 %and.i668, 1
+  %33 = zext i32 %and.lobit.i669 to i64
+  %arrayidx6.i671 = getelementptr inbounds i64, ptr %dirty_lines, i64 %shr.i.i.i654
+  %34 = load i64, ptr %arrayidx6.i671, align 8
+  %sub.i = sub nsw i64 %34, %33
+  store i64 %sub.i, ptr %arrayidx6.i671, align 8
+  %and10.i672 = and i32 %28, -3
+  br label %if.end65
 
-if.end52:
-  %storemerge = phi i32 [ %or, %if.then47 ], [ %and.i583, %if.else50 ]
-  %level.sroa.100.5 = phi i64 [ %level.sroa.100.11045, %if.then47 ], [ %inc.i580, %if.else50 ]
-  store i32 %storemerge, ptr %residency44, align 4
-  %inc53 = add nsw i64 %writes.11047.ph, 1
-  br label %while.body15.outer
+if.end65:
+  %storemerge = phi i32 [ %or.i651, %if.then62 ], [ %and10.i672, %if.else63 ]
+  %level.sroa.128.5 = phi i64 [ %level.sroa.128.11210, %if.then62 ], [ %inc.i665, %if.else63 ]
+  store i32 %storemerge, ptr %residency59, align 4
+  %inc66 = add nsw i64 %writes.11212.ph, 1
+  br label %while.body25.outer
 
-while.end57:
-  %level.sroa.123.1.lcssa = phi i64 [ %level.sroa.123.0, %for.cond ], [ %level.sroa.123.11043, %if.else ]
-  %level.sroa.119.1.lcssa = phi i64 [ %level.sroa.119.0, %for.cond ], [ %level.sroa.119.11044, %if.else ]
-  %level.sroa.100.1.lcssa = phi i64 [ %level.sroa.100.0, %for.cond ], [ %level.sroa.100.11045, %if.else ]
-  %claimed.1.lcssa = phi i64 [ %claimed.0, %for.cond ], [ %claimed.11046, %if.else ]
-  %writes.1.lcssa = phi i64 [ %writes.0, %for.cond ], [ %writes.11047.ph, %if.else ]
-  %cmp58 = icmp eq i64 %at.0, %count
-  br i1 %cmp58, label %if.then59, label %if.end60
+while.end70:
+  %level.sroa.151.1.lcssa = phi i64 [ %level.sroa.151.0, %if.end ], [ %level.sroa.151.11208, %if.else ]
+  %level.sroa.147.1.lcssa = phi i64 [ %level.sroa.147.0, %if.end ], [ %level.sroa.147.11209, %if.else ]
+  %level.sroa.128.1.lcssa = phi i64 [ %level.sroa.128.0, %if.end ], [ %level.sroa.128.11210, %if.else ]
+  %claimed.1.lcssa = phi i64 [ %claimed.0, %if.end ], [ %claimed.11211, %if.else ]
+  %writes.1.lcssa = phi i64 [ %writes.0, %if.end ], [ %writes.11212.ph, %if.else ]
+  %cmp71 = icmp eq i64 %at.1, %count
+  br i1 %cmp71, label %if.then72, label %if.end73
 
-if.then59:
-  store i64 %now.0, ptr %level.sroa.39.0..sroa_idx905, align 8
-  %level.sroa.86.152..sroa_idx = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 0
-  store i64 %level.sroa.86.0, ptr %level.sroa.86.152..sroa_idx, align 8
-  %level.sroa.100.152..sroa_idx958 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 1
-  store i64 %level.sroa.100.1.lcssa, ptr %level.sroa.100.152..sroa_idx958, align 8
-  %level.sroa.119.152..sroa_idx973 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 2
-  store i64 %level.sroa.119.1.lcssa, ptr %level.sroa.119.152..sroa_idx973, align 8
-  %level.sroa.123.152..sroa_idx976 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 3
-  store i64 %level.sroa.123.1.lcssa, ptr %level.sroa.123.152..sroa_idx976, align 8
-  %level.sroa.127.152..sroa_idx979 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 4
-  store i64 %level.sroa.127.0, ptr %level.sroa.127.152..sroa_idx979, align 8
+if.then72:
+  store i64 %now.1, ptr %level.sroa.46.0..sroa_idx1048, align 8
+  %level.sroa.114.168..sroa_idx = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 0
+  store i64 %level.sroa.114.0, ptr %level.sroa.114.168..sroa_idx, align 8
+  %level.sroa.128.168..sroa_idx1121 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 1
+  store i64 %level.sroa.128.1.lcssa, ptr %level.sroa.128.168..sroa_idx1121, align 8
+  %level.sroa.147.168..sroa_idx1136 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 2
+  store i64 %level.sroa.147.1.lcssa, ptr %level.sroa.147.168..sroa_idx1136, align 8
+  %level.sroa.151.168..sroa_idx1139 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 3
+  store i64 %level.sroa.151.1.lcssa, ptr %level.sroa.151.168..sroa_idx1139, align 8
+  %level.sroa.155.168..sroa_idx1142 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 4
+  store i64 %level.sroa.155.0, ptr %level.sroa.155.168..sroa_idx1142, align 8
   ret void
 
-if.end60:
-  %add61 = add nuw nsw i64 %at.0, 16
-  %cmp62 = icmp slt i64 %add61, %count
-  br i1 %cmp62, label %if.then63, label %if.end67
+if.end73:
+  %add74 = add nsw i64 %at.1, 16
+  %cmp75 = icmp slt i64 %add74, %count
+  br i1 %cmp75, label %if.then76, label %if.end80
 
-if.then63:
-  %arrayidx65 = getelementptr inbounds i64, ptr %slots, i64 %add61
-  %16 = load i64, ptr %arrayidx65, align 8
-  %arrayidx66 = getelementptr inbounds %struct.Record, ptr %records, i64 %16
-  %17 = bitcast ptr %arrayidx66 to ptr
-  tail call void @llvm.prefetch.p0(ptr %17, i32 0, i32 3, i32 1)
-  br label %if.end67
+if.then76:
+  %arrayidx78 = getelementptr inbounds i64, ptr %slots, i64 %add74
+  %35 = load i64, ptr %arrayidx78, align 8
+  %arrayidx79 = getelementptr inbounds %struct.Record, ptr %records, i64 %35
+  %36 = bitcast ptr %arrayidx79 to ptr
+  tail call void @llvm.prefetch.p0(ptr %36, i32 0, i32 3, i32 1)
+  br label %if.end80
 
-if.end67:
-  %arrayidx69 = getelementptr inbounds i64, ptr %slots, i64 %at.0
-  %18 = load i64, ptr %arrayidx69, align 8
-  %shr.i584 = ashr i64 %18, 5
-  %arrayidx.i585 = getelementptr inbounds i64, ptr %groups, i64 %shr.i584
-  %19 = load i64, ptr %arrayidx.i585, align 8
-  %shr1.i = ashr i64 %19, 50
-  %arrayidx71 = getelementptr inbounds i64, ptr %sets, i64 %at.0
-  %20 = load i64, ptr %arrayidx71, align 8
-  %and72 = and i64 %20, %set_mask
-  %last_touch = getelementptr inbounds %struct.Record, ptr %records, i64 %18, i32 0
-  %21 = load i64, ptr %last_touch, align 8
-  %cmp75 = icmp eq i64 %21, -1
-  br i1 %cmp75, label %cond.end, label %cond.false
+if.end80:
+  %arrayidx82 = getelementptr inbounds i64, ptr %slots, i64 %at.1
+  %37 = load i64, ptr %arrayidx82, align 8
+  %shr.i673 = ashr i64 %37, 5
+  %arrayidx.i674 = getelementptr inbounds i64, ptr %groups, i64 %shr.i673
+  %38 = load i64, ptr %arrayidx.i674, align 8
+  %shr1.i = ashr i64 %38, 50
+  %arrayidx84 = getelementptr inbounds i64, ptr %sets, i64 %at.1
+  %39 = load i64, ptr %arrayidx84, align 8
+  %and85 = and i64 %39, %set_mask
+  %last_touch = getelementptr inbounds %struct.Record, ptr %records, i64 %37, i32 0
+  %40 = load i64, ptr %last_touch, align 8
+  %cmp88 = icmp eq i64 %40, -1
+  br i1 %cmp88, label %cond.end, label %cond.false
 
 cond.false:
-  %residency76 = getelementptr inbounds %struct.Record, ptr %records, i64 %18, i32 2
-  %22 = load i32, ptr %residency76, align 4
+  %residency89 = getelementptr inbounds %struct.Record, ptr %records, i64 %37, i32 2
+  %41 = load i32, ptr %residency89, align 4
   br label %cond.end
 
 cond.end:
-  %cond = phi i32 [ %22, %cond.false ], [ 0, %if.end67 ]
-  br i1 %tobool.not, label %land.end.thread, label %land.end
+  %cond = phi i32 [ %41, %cond.false ], [ 0, %if.end80 ]
+  br i1 %tobool24.not, label %land.end95.thread, label %land.end95
 
-land.end.thread:
-  %inc811021 = add nsw i64 %now.0, 1
-  br label %if.else141
+land.end95.thread:
+  %inc971184 = add nsw i64 %now.1, 1
+  br label %if.else156
 
-land.end:
-  %arrayidx79 = getelementptr inbounds i8, ptr %is_store, i64 %at.0
-  %23 = load i8, ptr %arrayidx79, align 1
-  %tobool80.not = icmp eq i8 %23, 0
-  %inc81 = add nsw i64 %now.0, 1
-  br i1 %tobool80.not, label %if.else141, label %if.then83
+land.end95:
+  %arrayidx93 = getelementptr inbounds i8, ptr %is_store, i64 %at.1
+  %42 = load i8, ptr %arrayidx93, align 1
+  %tobool94.not = icmp eq i8 %42, 0
+  %inc97 = add nsw i64 %now.1, 1
+  br i1 %tobool94.not, label %if.else156, label %if.then99
 
-if.then83:
-  %arrayidx.i588 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i584
-  %24 = load i64, ptr %arrayidx.i588, align 8
-  %shl.i589 = shl i64 %24, 5
-  %and.i590 = and i64 %18, 31
-  %or.i591 = or i64 %shl.i589, %and.i590
-  %cmp87.not1061 = icmp eq i64 %or.i591, %18
-  br i1 %cmp87.not1061, label %for.cond.cleanup89, label %for.body90.lr.ph
+if.then99:
+  %arrayidx.i677 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i673
+  %43 = load i64, ptr %arrayidx.i677, align 8
+  %shl.i678 = shl i64 %43, 5
+  %and.i679 = and i64 %37, 31
+  %or.i680 = or i64 %shl.i678, %and.i679
+  %cmp103.not1226 = icmp eq i64 %or.i680, %37
+  br i1 %cmp103.not1226, label %for.cond.cleanup105, label %for.body106.lr.ph
 
-for.body90.lr.ph:
-  %arrayidx97 = getelementptr inbounds i64, ptr %addresses, i64 %at.0
-  %arrayidx98 = getelementptr inbounds i64, ptr %ends, i64 %at.0
-  %and.i.i595 = shl i64 %19, 5
-  %shl.i.i596 = and i64 %and.i.i595, 36028797018963936
-  %or.i.i598 = or i64 %shl.i.i596, %and.i590
-  %mul.i599 = mul nsw i64 %or.i.i598, %level.sroa.14.0.copyload
-  %arrayidx113 = getelementptr inbounds i64, ptr %sites, i64 %at.0
-  %arrayidx116 = getelementptr inbounds i64, ptr %threads, i64 %at.0
-  br label %for.body90
+for.body106.lr.ph:
+  %arrayidx113 = getelementptr inbounds i64, ptr %addresses, i64 %at.1
+  %arrayidx114 = getelementptr inbounds i64, ptr %ends, i64 %at.1
+  %and.i.i684 = shl i64 %38, 5
+  %shl.i.i685 = and i64 %and.i.i684, 36028797018963936
+  %or.i.i687 = or i64 %shl.i.i685, %and.i679
+  %mul.i688 = mul nsw i64 %or.i.i687, %level.sroa.16.0.copyload
+  %arrayidx128 = getelementptr inbounds i64, ptr %sites, i64 %at.1
+  %arrayidx131 = getelementptr inbounds i64, ptr %threads, i64 %at.1
+  br label %for.body106
 
-for.cond.cleanup89:
-  %level.sroa.123.6.lcssa = phi i64 [ %level.sroa.123.1.lcssa, %if.then83 ], [ %level.sroa.123.8, %for.inc119 ]
-  %level.sroa.100.7.lcssa = phi i64 [ %level.sroa.100.1.lcssa, %if.then83 ], [ %level.sroa.100.9, %for.inc119 ]
-  switch i64 %level.sroa.28.0.copyload, label %land.lhs.true127 [
-    i64 2, label %if.then134
-    i64 0, label %if.end162
+for.cond.cleanup105:
+  %level.sroa.151.6.lcssa = phi i64 [ %level.sroa.151.1.lcssa, %if.then99 ], [ %level.sroa.151.8, %for.inc134 ]
+  %level.sroa.128.7.lcssa = phi i64 [ %level.sroa.128.1.lcssa, %if.then99 ], [ %level.sroa.128.9, %for.inc134 ]
+  switch i64 %level.sroa.31.0.copyload, label %land.lhs.true142 [
+    i64 2, label %if.then149
+    i64 0, label %if.end180
   ]
 
-for.body90:
-  %other84.01064 = phi i64 [ %or.i591, %for.body90.lr.ph ], [ %or.i676, %for.inc119 ]
-  %level.sroa.100.71063 = phi i64 [ %level.sroa.100.1.lcssa, %for.body90.lr.ph ], [ %level.sroa.100.9, %for.inc119 ]
-  %level.sroa.123.61062 = phi i64 [ %level.sroa.123.1.lcssa, %for.body90.lr.ph ], [ %level.sroa.123.8, %for.inc119 ]
-  %last_touch92 = getelementptr inbounds %struct.Record, ptr %records, i64 %other84.01064, i32 0
-  %25 = load i64, ptr %last_touch92, align 8
-  %cmp93 = icmp eq i64 %25, -1
-  br i1 %cmp93, label %for.inc119, label %if.end96
+for.body106:
+  %other100.01229 = phi i64 [ %or.i680, %for.body106.lr.ph ], [ %or.i772, %for.inc134 ]
+  %level.sroa.128.71228 = phi i64 [ %level.sroa.128.1.lcssa, %for.body106.lr.ph ], [ %level.sroa.128.9, %for.inc134 ]
+  %level.sroa.151.61227 = phi i64 [ %level.sroa.151.1.lcssa, %for.body106.lr.ph ], [ %level.sroa.151.8, %for.inc134 ]
+  %last_touch108 = getelementptr inbounds %struct.Record, ptr %records, i64 %other100.01229, i32 0
+  %44 = load i64, ptr %last_touch108, align 8
+  %cmp109 = icmp eq i64 %44, -1
+  br i1 %cmp109, label %for.inc134, label %if.end112
 
-if.end96:
-  %26 = load i64, ptr %arrayidx97, align 8
-  %27 = load i64, ptr %arrayidx98, align 8
-  %sub.i = sub nsw i64 %27, %mul.i599
-  %cmp.i = icmp slt i64 %sub.i, %level.sroa.14.0.copyload
-  %sub..i = select i1 %cmp.i, i64 %sub.i, i64 %level.sroa.14.0.copyload
+if.end112:
+  %45 = load i64, ptr %arrayidx113, align 8
+  %46 = load i64, ptr %arrayidx114, align 8
+  %sub.i689 = sub nsw i64 %46, %mul.i688
+  %cmp.i = icmp slt i64 %sub.i689, %level.sroa.16.0.copyload
+  %sub..i = select i1 %cmp.i, i64 %sub.i689, i64 %level.sroa.16.0.copyload
   %cond.i = add nsw i64 %sub..i, -1
-  %shr.i600 = ashr i64 %cond.i, %level.sroa.30.0.copyload
-  %sh_prom.i = zext i64 %shr.i600 to i128
-  %shl.i601 = shl i128 2, %sh_prom.i
-  %sub9.i = sub nsw i64 %26, %mul.i599
-  %shr12.i = ashr i64 %sub9.i, %level.sroa.30.0.copyload
+  %shr.i690 = ashr i64 %cond.i, %level.sroa.34.0.copyload
+  %sh_prom.i = zext i64 %shr.i690 to i128
+  %shl.i691 = shl i128 2, %sh_prom.i
+  %sub9.i = sub nsw i64 %45, %mul.i688
+  %shr12.i = ashr i64 %sub9.i, %level.sroa.34.0.copyload
   %sh_prom13.i = zext i64 %shr12.i to i128
   %shl14.neg.i = shl nsw i128 -1, %sh_prom13.i
-  %sub15.i = add i128 %shl.i601, %shl14.neg.i
-  %bytes = getelementptr inbounds %struct.Written, ptr %written, i64 %other84.01064, i32 0
-  %28 = load i128, ptr %bytes, align 8
-  %or101 = or i128 %sub15.i, %28
-  store i128 %or101, ptr %bytes, align 8
-  %residency103 = getelementptr inbounds %struct.Record, ptr %records, i64 %other84.01064, i32 2
-  %29 = load i32, ptr %residency103, align 4
-  %or104 = or i32 %29, 8
-  store i32 %or104, ptr %residency103, align 4
-  %and107 = and i32 %29, 1
-  %tobool108.not = icmp eq i32 %and107, 0
-  br i1 %tobool108.not, label %for.inc119, label %if.end110
+  %sub15.i = add i128 %shl.i691, %shl14.neg.i
+  %bytes = getelementptr inbounds %struct.Written, ptr %written, i64 %other100.01229, i32 0
+  %47 = load i128, ptr %bytes, align 8
+  %or = or i128 %sub15.i, %47
+  store i128 %or, ptr %bytes, align 8
+  %residency118 = getelementptr inbounds %struct.Record, ptr %records, i64 %other100.01229, i32 2
+  %48 = load i32, ptr %residency118, align 4
+  %or119 = or i32 %48, 8
+  store i32 %or119, ptr %residency118, align 4
+  %and122 = and i32 %48, 1
+  %tobool123.not = icmp eq i32 %and122, 0
+  br i1 %tobool123.not, label %for.inc134, label %if.end125
 
-if.end110:
-  %and.i604 = and i32 %29, 2
-  %tobool.not.i605 = icmp eq i32 %and.i604, 0
-  br i1 %tobool.not.i605, label %if.end.i630, label %if.then.i627
+if.end125:
+  %and.i694 = and i32 %48, 2
+  %tobool.not.i695 = icmp eq i32 %and.i694, 0
+  br i1 %tobool.not.i695, label %if.end.i726, label %if.then.i723
 
-if.then.i627:
-  %shr.i.i.i.i609 = ashr i64 %other84.01064, 5
-  %arrayidx.i.i.i.i610 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i.i609
-  %30 = load i64, ptr %arrayidx.i.i.i.i610, align 8
-  %shr1.i.i.i.i611 = ashr i64 %30, 50
-  %mul.i.i.i613 = mul nsw i64 %shr1.i.i.i.i611, %level.sroa.16.0.copyload
-  %and.i.i.i.i614 = shl i64 %30, 5
-  %shl.i.i.i.i615 = and i64 %and.i.i.i.i614, 36028797018963936
-  %and1.i.i.i.i616 = and i64 %other84.01064, 31
-  %or.i.i.i.i617 = or i64 %shl.i.i.i.i615, %and1.i.i.i.i616
-  %tmp.sroa.0.0..sroa_idx.i.i619 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.71063, i32 0
-  store i64 %or.i.i.i.i617, ptr %tmp.sroa.0.0..sroa_idx.i.i619, align 8
-  %tmp.sroa.4.0..sroa_idx11.i.i620 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.71063, i32 1
-  store i64 %mul.i.i.i613, ptr %tmp.sroa.4.0..sroa_idx11.i.i620, align 8
-  %tmp.sroa.5.0..sroa_idx13.i.i621 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.71063, i32 2
-  store i64 %at.0, ptr %tmp.sroa.5.0..sroa_idx13.i.i621, align 8
-  %tmp.sroa.6.0..sroa_idx15.i.i622 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.71063, i32 3
-  store i64 %level.sroa.86.0, ptr %tmp.sroa.6.0..sroa_idx15.i.i622, align 8
-  %tmp.sroa.7.0..sroa_idx17.i.i623 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.71063, i32 4
-  store i64 %level.sroa.100.71063, ptr %tmp.sroa.7.0..sroa_idx17.i.i623, align 8
-  %inc.i.i624 = add nsw i64 %level.sroa.100.71063, 1
-  %and.i.i626 = and i32 %or104, -3
-  br label %if.end.i630
+if.then.i723:
+  %shr.i.i.i.i699 = ashr i64 %other100.01229, 5
+  %arrayidx.i.i.i.i700 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i.i699
+  %49 = load i64, ptr %arrayidx.i.i.i.i700, align 8
+  %shr1.i.i.i.i701 = ashr i64 %49, 50
+  %mul.i.i.i703 = mul nsw i64 %shr1.i.i.i.i701, %level.sroa.18.0.copyload
+  %and.i.i.i.i704 = shl i64 %49, 5
+  %shl.i.i.i.i705 = and i64 %and.i.i.i.i704, 36028797018963936
+  %and1.i.i.i.i706 = and i64 %other100.01229, 31
+  %or.i.i.i.i707 = or i64 %shl.i.i.i.i705, %and1.i.i.i.i706
+  %tmp.sroa.0.0..sroa_idx.i.i709 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.71228, i32 0
+  store i64 %or.i.i.i.i707, ptr %tmp.sroa.0.0..sroa_idx.i.i709, align 8
+  %tmp.sroa.4.0..sroa_idx21.i.i710 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.71228, i32 1
+  store i64 %mul.i.i.i703, ptr %tmp.sroa.4.0..sroa_idx21.i.i710, align 8
+  %tmp.sroa.5.0..sroa_idx23.i.i711 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.71228, i32 2
+  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx23.i.i711, align 8
+  %tmp.sroa.6.0..sroa_idx25.i.i712 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.71228, i32 3
+  store i64 %level.sroa.114.0, ptr %tmp.sroa.6.0..sroa_idx25.i.i712, align 8
+  %tmp.sroa.7.0..sroa_idx27.i.i713 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.71228, i32 4
+  store i64 %level.sroa.128.71228, ptr %tmp.sroa.7.0..sroa_idx27.i.i713, align 8
+  %inc.i.i714 = add nsw i64 %level.sroa.128.71228, 1
+  %and.i.i716 = lshr i32 %48, 1
+  %and.lobit.i.i717 = and i32 %and.i.i716, 1
+  %50 = zext i32 %and.lobit.i.i717 to i64
+  %arrayidx6.i.i719 = getelementptr inbounds i64, ptr %dirty_lines, i64 %shr.i.i.i.i699
+  %51 = load i64, ptr %arrayidx6.i.i719, align 8
+  %sub.i.i720 = sub nsw i64 %51, %50
+  store i64 %sub.i.i720, ptr %arrayidx6.i.i719, align 8
+  %and10.i.i722 = and i32 %or119, -3
+  br label %if.end.i726
 
-if.end.i630:
-  %31 = phi i32 [ %or104, %if.end110 ], [ %and.i.i626, %if.then.i627 ]
-  %level.sroa.100.8 = phi i64 [ %level.sroa.100.71063, %if.end110 ], [ %inc.i.i624, %if.then.i627 ]
-  br i1 %tobool1.not.i, label %if.end.if.end5_crit_edge.i632, label %if.then2.i653
+if.end.i726:
+  %52 = phi i32 [ %or119, %if.end125 ], [ %and10.i.i722, %if.then.i723 ]
+  %level.sroa.128.8 = phi i64 [ %level.sroa.128.71228, %if.end125 ], [ %inc.i.i714, %if.then.i723 ]
+  br i1 %tobool1.not.i, label %if.end.if.end5_crit_edge.i728, label %if.then2.i749
 
-if.end.if.end5_crit_edge.i632:
-  %.pre.i631 = ashr i64 %other84.01064, 5
-  %arrayidx.i.i656.phi.trans.insert = getelementptr inbounds i64, ptr %groups, i64 %.pre.i631
-  %.pre1079 = load i64, ptr %arrayidx.i.i656.phi.trans.insert, align 8
-  %.pre1083 = ashr i64 %.pre1079, 50
-  br label %take.exit670
+if.end.if.end5_crit_edge.i728:
+  %.pre.i727 = ashr i64 %other100.01229, 5
+  %arrayidx.i.i752.phi.trans.insert = getelementptr inbounds i64, ptr %groups, i64 %.pre.i727
+  %.pre1244 = load i64, ptr %arrayidx.i.i752.phi.trans.insert, align 8
+  %.pre1248 = ashr i64 %.pre1244, 50
+  br label %take.exit766
 
-if.then2.i653:
-  %inc.i635 = add nsw i64 %level.sroa.123.61062, 1
-  %shr.i.i.i637 = ashr i64 %other84.01064, 5
-  %arrayidx.i.i.i638 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i637
-  %32 = load i64, ptr %arrayidx.i.i.i638, align 8
-  %shr1.i.i.i639 = ashr i64 %32, 50
-  %mul.i.i641 = mul nsw i64 %shr1.i.i.i639, %level.sroa.16.0.copyload
-  %and.i.i.i642 = shl i64 %32, 5
-  %shl.i.i.i643 = and i64 %and.i.i.i642, 36028797018963936
-  %and1.i.i.i644 = and i64 %other84.01064, 31
-  %or.i.i.i645 = or i64 %shl.i.i.i643, %and1.i.i.i644
-  %tmp.sroa.0.0..sroa_idx.i648 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.61062, i32 0
-  store i64 %or.i.i.i645, ptr %tmp.sroa.0.0..sroa_idx.i648, align 8
-  %tmp.sroa.4.0..sroa_idx36.i649 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.61062, i32 1
-  store i64 %mul.i.i641, ptr %tmp.sroa.4.0..sroa_idx36.i649, align 8
-  %tmp.sroa.5.0..sroa_idx38.i650 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.61062, i32 2
-  store i64 %at.0, ptr %tmp.sroa.5.0..sroa_idx38.i650, align 8
-  %tmp.sroa.6.0..sroa_idx40.i651 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.61062, i32 3
-  store i64 %level.sroa.86.0, ptr %tmp.sroa.6.0..sroa_idx40.i651, align 8
-  %tmp.sroa.7.0..sroa_idx42.i652 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.123.61062, i32 4
-  store i64 %level.sroa.100.8, ptr %tmp.sroa.7.0..sroa_idx42.i652, align 8
-  br label %take.exit670
+if.then2.i749:
+  %inc.i731 = add nsw i64 %level.sroa.151.61227, 1
+  %shr.i.i.i733 = ashr i64 %other100.01229, 5
+  %arrayidx.i.i.i734 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i733
+  %53 = load i64, ptr %arrayidx.i.i.i734, align 8
+  %shr1.i.i.i735 = ashr i64 %53, 50
+  %mul.i.i737 = mul nsw i64 %shr1.i.i.i735, %level.sroa.18.0.copyload
+  %and.i.i.i738 = shl i64 %53, 5
+  %shl.i.i.i739 = and i64 %and.i.i.i738, 36028797018963936
+  %and1.i.i.i740 = and i64 %other100.01229, 31
+  %or.i.i.i741 = or i64 %shl.i.i.i739, %and1.i.i.i740
+  %tmp.sroa.0.0..sroa_idx.i744 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.61227, i32 0
+  store i64 %or.i.i.i741, ptr %tmp.sroa.0.0..sroa_idx.i744, align 8
+  %tmp.sroa.4.0..sroa_idx35.i745 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.61227, i32 1
+  store i64 %mul.i.i737, ptr %tmp.sroa.4.0..sroa_idx35.i745, align 8
+  %tmp.sroa.5.0..sroa_idx37.i746 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.61227, i32 2
+  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx37.i746, align 8
+  %tmp.sroa.6.0..sroa_idx39.i747 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.61227, i32 3
+  store i64 %level.sroa.114.0, ptr %tmp.sroa.6.0..sroa_idx39.i747, align 8
+  %tmp.sroa.7.0..sroa_idx41.i748 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.61227, i32 4
+  store i64 %level.sroa.128.8, ptr %tmp.sroa.7.0..sroa_idx41.i748, align 8
+  br label %take.exit766
 
-take.exit670:
-  %shr1.i.i657.pre-phi = phi i64 [ %.pre1083, %if.end.if.end5_crit_edge.i632 ], [ %shr1.i.i.i639, %if.then2.i653 ]
-  %level.sroa.123.7 = phi i64 [ %level.sroa.123.61062, %if.end.if.end5_crit_edge.i632 ], [ %inc.i635, %if.then2.i653 ]
-  %mul.i659 = mul nsw i64 %shr1.i.i657.pre-phi, %level.sroa.0.0.copyload
-  %add.i660 = add nsw i64 %mul.i659, %and72
-  %mul8.i662 = mul nsw i64 %add.i660, %level.sroa.7.0.copyload
-  %shr.i664 = ashr i32 %31, 4
-  %conv.i665 = sext i32 %shr.i664 to i64
-  %add11.i666 = add nsw i64 %mul8.i662, %conv.i665
-  %stamp.i667 = getelementptr inbounds %struct.Way, ptr %all_ways, i64 %add11.i666, i32 0
-  store i64 0, ptr %stamp.i667, align 8
-  store i32 12, ptr %residency103, align 4
-  %address = getelementptr inbounds %struct.Written, ptr %written, i64 %other84.01064, i32 1
-  store i64 %26, ptr %address, align 8
-  %33 = load i64, ptr %arrayidx113, align 8
-  %conv114 = trunc i64 %33 to i32
-  %site = getelementptr inbounds %struct.Written, ptr %written, i64 %other84.01064, i32 2
-  store i32 %conv114, ptr %site, align 8
-  %34 = load i64, ptr %arrayidx116, align 8
-  %conv117 = trunc i64 %34 to i32
-  %thread = getelementptr inbounds %struct.Written, ptr %written, i64 %other84.01064, i32 3
-  store i32 %conv117, ptr %thread, align 4
-  br label %for.inc119
+take.exit766:
+  %shr1.i.i753.pre-phi = phi i64 [ %.pre1248, %if.end.if.end5_crit_edge.i728 ], [ %shr1.i.i.i735, %if.then2.i749 ]
+  %level.sroa.151.7 = phi i64 [ %level.sroa.151.61227, %if.end.if.end5_crit_edge.i728 ], [ %inc.i731, %if.then2.i749 ]
+  %mul.i755 = mul nsw i64 %shr1.i.i753.pre-phi, %level.sroa.0.0.copyload
+  %add.i756 = add nsw i64 %mul.i755, %and85
+  %mul8.i758 = mul nsw i64 %add.i756, %level.sroa.8.0.copyload
+  %shr.i760 = ashr i32 %52, 4
+  %conv.i761 = sext i32 %shr.i760 to i64
+  %add10.i762 = add nsw i64 %mul8.i758, %conv.i761
+  %arrayidx11.i763 = getelementptr inbounds i64, ptr %all_stamps, i64 %add10.i762
+  store i64 0, ptr %arrayidx11.i763, align 8
+  store i32 12, ptr %residency118, align 4
+  %address = getelementptr inbounds %struct.Written, ptr %written, i64 %other100.01229, i32 1
+  store i64 %45, ptr %address, align 8
+  %54 = load i64, ptr %arrayidx128, align 8
+  %conv129 = trunc i64 %54 to i32
+  %site = getelementptr inbounds %struct.Written, ptr %written, i64 %other100.01229, i32 2
+  store i32 %conv129, ptr %site, align 8
+  %55 = load i64, ptr %arrayidx131, align 8
+  %conv132 = trunc i64 %55 to i32
+  %thread = getelementptr inbounds %struct.Written, ptr %written, i64 %other100.01229, i32 3
+  store i32 %conv132, ptr %thread, align 4
+  br label %for.inc134
 
-for.inc119:
-  %level.sroa.123.8 = phi i64 [ %level.sroa.123.61062, %for.body90 ], [ %level.sroa.123.61062, %if.end96 ], [ %level.sroa.123.7, %take.exit670 ]
-  %level.sroa.100.9 = phi i64 [ %level.sroa.100.71063, %for.body90 ], [ %level.sroa.100.71063, %if.end96 ], [ %level.sroa.100.8, %take.exit670 ]
-  %shr.i672 = ashr i64 %other84.01064, 5
-  %arrayidx.i673 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i672
-  %35 = load i64, ptr %arrayidx.i673, align 8
-  %shl.i674 = shl i64 %35, 5
-  %and.i675 = and i64 %other84.01064, 31
-  %or.i676 = or i64 %shl.i674, %and.i675
-  %cmp87.not = icmp eq i64 %or.i676, %18
-  br i1 %cmp87.not, label %for.cond.cleanup89, label %for.body90
+for.inc134:
+  %level.sroa.151.8 = phi i64 [ %level.sroa.151.61227, %for.body106 ], [ %level.sroa.151.61227, %if.end112 ], [ %level.sroa.151.7, %take.exit766 ]
+  %level.sroa.128.9 = phi i64 [ %level.sroa.128.71228, %for.body106 ], [ %level.sroa.128.71228, %if.end112 ], [ %level.sroa.128.8, %take.exit766 ]
+  %shr.i768 = ashr i64 %other100.01229, 5
+  %arrayidx.i769 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i768
+  %56 = load i64, ptr %arrayidx.i769, align 8
+  %shl.i770 = shl i64 %56, 5
+  %and.i771 = and i64 %other100.01229, 31
+  %or.i772 = or i64 %shl.i770, %and.i771
+  %cmp103.not = icmp eq i64 %or.i772, %37
+  br i1 %cmp103.not, label %for.cond.cleanup105, label %for.body106
 
-land.lhs.true127:
-  %and128 = and i32 %cond, 2
-  %tobool129.not = icmp ne i32 %and128, 0
-  %or.cond = select i1 %tobool129.not, i1 true, i1 %cmp87.not1061
-  br i1 %or.cond, label %if.end162, label %if.then134
+land.lhs.true142:
+  %and143 = and i32 %cond, 2
+  %tobool144.not = icmp ne i32 %and143, 0
+  %or.cond1202 = select i1 %tobool144.not, i1 true, i1 %cmp103.not1226
+  br i1 %or.cond1202, label %if.end180, label %if.then149
 
-if.then134:
-  %inc137 = add nsw i64 %level.sroa.119.1.lcssa, 1
-  %mul.i688 = mul nsw i64 %shr1.i, %level.sroa.16.0.copyload
-  %and.i.i690 = shl i64 %19, 5
-  %shl.i.i691 = and i64 %and.i.i690, 36028797018963936
-  %or.i.i693 = or i64 %shl.i.i691, %and.i590
-  %tmp139.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.1.lcssa, i32 0
-  store i64 %or.i.i693, ptr %tmp139.sroa.0.0..sroa_idx, align 8
-  %tmp139.sroa.4.0..sroa_idx841 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.1.lcssa, i32 1
-  store i64 %mul.i688, ptr %tmp139.sroa.4.0..sroa_idx841, align 8
-  %tmp139.sroa.5.0..sroa_idx843 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.1.lcssa, i32 2
-  store i64 %at.0, ptr %tmp139.sroa.5.0..sroa_idx843, align 8
-  %tmp139.sroa.6.0..sroa_idx845 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.1.lcssa, i32 3
-  store i64 %level.sroa.86.0, ptr %tmp139.sroa.6.0..sroa_idx845, align 8
-  %tmp139.sroa.7.0..sroa_idx847 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.119.1.lcssa, i32 4
-  store i64 %level.sroa.100.7.lcssa, ptr %tmp139.sroa.7.0..sroa_idx847, align 8
-  br label %if.end162
+if.then149:
+  %inc152 = add nsw i64 %level.sroa.147.1.lcssa, 1
+  %mul.i784 = mul nsw i64 %shr1.i, %level.sroa.18.0.copyload
+  %and.i.i786 = shl i64 %38, 5
+  %shl.i.i787 = and i64 %and.i.i786, 36028797018963936
+  %or.i.i789 = or i64 %shl.i.i787, %and.i679
+  %tmp154.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.1.lcssa, i32 0
+  store i64 %or.i.i789, ptr %tmp154.sroa.0.0..sroa_idx, align 8
+  %tmp154.sroa.4.0..sroa_idx976 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.1.lcssa, i32 1
+  store i64 %mul.i784, ptr %tmp154.sroa.4.0..sroa_idx976, align 8
+  %tmp154.sroa.5.0..sroa_idx978 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.1.lcssa, i32 2
+  store i64 %at.1, ptr %tmp154.sroa.5.0..sroa_idx978, align 8
+  %tmp154.sroa.6.0..sroa_idx980 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.1.lcssa, i32 3
+  store i64 %level.sroa.114.0, ptr %tmp154.sroa.6.0..sroa_idx980, align 8
+  %tmp154.sroa.7.0..sroa_idx982 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.1.lcssa, i32 4
+  store i64 %level.sroa.128.7.lcssa, ptr %tmp154.sroa.7.0..sroa_idx982, align 8
+  br label %if.end180
 
-if.else141:
-  %inc811023 = phi i64 [ %inc811021, %land.end.thread ], [ %inc81, %land.end ]
-  %and142 = and i32 %cond, 1
-  %tobool143.not = icmp eq i32 %and142, 0
-  br i1 %tobool143.not, label %if.then144, label %if.end162
+if.else156:
+  %inc971186 = phi i64 [ %inc971184, %land.end95.thread ], [ %inc97, %land.end95 ]
+  %and157 = and i32 %cond, 1
+  %tobool158.not = icmp eq i32 %and157, 0
+  br i1 %tobool158.not, label %if.then159, label %if.end180
 
-if.then144:
-  %arrayidx.i702 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i584
-  %36 = load i64, ptr %arrayidx.i702, align 8
-  %shl.i703 = shl i64 %36, 5
-  %and.i704 = and i64 %18, 31
-  %or.i705 = or i64 %shl.i703, %and.i704
-  %cmp148.not1067 = icmp eq i64 %or.i705, %18
-  br i1 %cmp148.not1067, label %if.end162, label %for.body151
+if.then159:
+  %arrayidx.i798 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i673
+  %57 = load i64, ptr %arrayidx.i798, align 8
+  %shl.i799 = shl i64 %57, 5
+  %and.i800 = and i64 %37, 31
+  %or.i801 = or i64 %shl.i799, %and.i800
+  %cmp163.not1232 = icmp eq i64 %or.i801, %37
+  br i1 %cmp163.not1232, label %if.end180, label %for.body166
 
-for.body151:
-  %other145.01069 = phi i64 [ %or.i733, %for.inc158 ], [ %or.i705, %if.then144 ]
-  %level.sroa.100.101068 = phi i64 [ %level.sroa.100.11, %for.inc158 ], [ %level.sroa.100.1.lcssa, %if.then144 ]
-  %residency153 = getelementptr inbounds %struct.Record, ptr %records, i64 %other145.01069, i32 2
-  %37 = load i32, ptr %residency153, align 4
-  %and154 = and i32 %37, 2
-  %tobool155.not = icmp eq i32 %and154, 0
-  %.pre1086 = ashr i64 %other145.01069, 5
-  br i1 %tobool155.not, label %for.body151.for.inc158_crit_edge, label %if.then156
+for.body166:
+  %other160.01234 = phi i64 [ %or.i835, %for.inc176 ], [ %or.i801, %if.then159 ]
+  %level.sroa.128.101233 = phi i64 [ %level.sroa.128.11, %for.inc176 ], [ %level.sroa.128.1.lcssa, %if.then159 ]
+  %shr = ashr i64 %other160.01234, 5
+  %arrayidx167 = getelementptr inbounds i64, ptr %dirty_lines, i64 %shr
+  %58 = load i64, ptr %arrayidx167, align 8
+  %tobool168.not = icmp eq i64 %58, 0
+  br i1 %tobool168.not, label %for.inc176, label %land.lhs.true169
 
-for.body151.for.inc158_crit_edge:
-  %.pre1087 = and i64 %other145.01069, 31
-  br label %for.inc158
-
-if.then156:
-  %arrayidx.i.i.i710 = getelementptr inbounds i64, ptr %groups, i64 %.pre1086
-  %38 = load i64, ptr %arrayidx.i.i.i710, align 8
-  %shr1.i.i.i711 = ashr i64 %38, 50
-  %mul.i.i713 = mul nsw i64 %shr1.i.i.i711, %level.sroa.16.0.copyload
-  %and.i.i.i714 = shl i64 %38, 5
-  %shl.i.i.i715 = and i64 %and.i.i.i714, 36028797018963936
-  %and1.i.i.i716 = and i64 %other145.01069, 31
-  %or.i.i.i717 = or i64 %shl.i.i.i715, %and1.i.i.i716
-  %tmp.sroa.0.0..sroa_idx.i719 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.101068, i32 0
-  store i64 %or.i.i.i717, ptr %tmp.sroa.0.0..sroa_idx.i719, align 8
-  %tmp.sroa.4.0..sroa_idx11.i720 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.101068, i32 1
-  store i64 %mul.i.i713, ptr %tmp.sroa.4.0..sroa_idx11.i720, align 8
-  %tmp.sroa.5.0..sroa_idx13.i721 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.101068, i32 2
-  store i64 %at.0, ptr %tmp.sroa.5.0..sroa_idx13.i721, align 8
-  %tmp.sroa.6.0..sroa_idx15.i722 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.101068, i32 3
-  store i64 %level.sroa.86.0, ptr %tmp.sroa.6.0..sroa_idx15.i722, align 8
-  %tmp.sroa.7.0..sroa_idx17.i723 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.101068, i32 4
-  store i64 %level.sroa.100.101068, ptr %tmp.sroa.7.0..sroa_idx17.i723, align 8
-  %inc.i724 = add nsw i64 %level.sroa.100.101068, 1
-  %and.i727 = and i32 %37, -3
-  store i32 %and.i727, ptr %residency153, align 4
-  br label %for.inc158
-
-for.inc158:
-  %and.i732.pre-phi = phi i64 [ %.pre1087, %for.body151.for.inc158_crit_edge ], [ %and1.i.i.i716, %if.then156 ]
-  %level.sroa.100.11 = phi i64 [ %level.sroa.100.101068, %for.body151.for.inc158_crit_edge ], [ %inc.i724, %if.then156 ]
-  %arrayidx.i730 = getelementptr inbounds i64, ptr %next_group, i64 %.pre1086
-  %39 = load i64, ptr %arrayidx.i730, align 8
-  %shl.i731 = shl i64 %39, 5
-  %or.i733 = or i64 %shl.i731, %and.i732.pre-phi
-  %cmp148.not = icmp eq i64 %or.i733, %18
-  br i1 %cmp148.not, label %if.end162, label %for.body151
-
-if.end162:
-  %inc811022 = phi i64 [ %inc81, %if.then134 ], [ %inc81, %land.lhs.true127 ], [ %inc81, %for.cond.cleanup89 ], [ %inc811023, %if.else141 ], [ %inc811023, %if.then144 ], [ %inc811023, %for.inc158 ]
-  %40 = phi i32 [ 2, %if.then134 ], [ 2, %land.lhs.true127 ], [ 2, %for.cond.cleanup89 ], [ 0, %if.else141 ], [ 0, %if.then144 ], [ 0, %for.inc158 ]
-  %level.sroa.123.9 = phi i64 [ %level.sroa.123.6.lcssa, %if.then134 ], [ %level.sroa.123.6.lcssa, %land.lhs.true127 ], [ %level.sroa.123.6.lcssa, %for.cond.cleanup89 ], [ %level.sroa.123.1.lcssa, %if.else141 ], [ %level.sroa.123.1.lcssa, %if.then144 ], [ %level.sroa.123.1.lcssa, %for.inc158 ]
-  %level.sroa.119.4 = phi i64 [ %inc137, %if.then134 ], [ %level.sroa.119.1.lcssa, %land.lhs.true127 ], [ %level.sroa.119.1.lcssa, %for.cond.cleanup89 ], [ %level.sroa.119.1.lcssa, %if.else141 ], [ %level.sroa.119.1.lcssa, %if.then144 ], [ %level.sroa.119.1.lcssa, %for.inc158 ]
-  %level.sroa.100.12 = phi i64 [ %level.sroa.100.7.lcssa, %if.then134 ], [ %level.sroa.100.7.lcssa, %land.lhs.true127 ], [ %level.sroa.100.7.lcssa, %for.cond.cleanup89 ], [ %level.sroa.100.1.lcssa, %if.else141 ], [ %level.sroa.100.1.lcssa, %if.then144 ], [ %level.sroa.100.11, %for.inc158 ]
-  %and163 = and i32 %cond, 8
-  %tobool165.not = icmp eq i32 %and163, 0
-  br i1 %tobool165.not, label %if.end200, label %if.then166
-
-if.then166:
-  %arrayidx167 = getelementptr inbounds %struct.Written, ptr %written, i64 %18
-  %arrayidx168 = getelementptr inbounds i64, ptr %addresses, i64 %at.0
-  %41 = load i64, ptr %arrayidx168, align 8
-  %arrayidx169 = getelementptr inbounds i64, ptr %ends, i64 %at.0
-  %42 = load i64, ptr %arrayidx169, align 8
-  %and.i.i737 = shl i64 %19, 5
-  %shl.i.i738 = and i64 %and.i.i737, 36028797018963936
-  %and1.i.i739 = and i64 %18, 31
-  %or.i.i740 = or i64 %shl.i.i738, %and1.i.i739
-  %mul.i742 = mul nsw i64 %or.i.i740, %level.sroa.14.0.copyload
-  %sub.i743 = sub nsw i64 %42, %mul.i742
-  %cmp.i744 = icmp slt i64 %sub.i743, %level.sroa.14.0.copyload
-  %sub..i745 = select i1 %cmp.i744, i64 %sub.i743, i64 %level.sroa.14.0.copyload
-  %cond.i746 = add nsw i64 %sub..i745, -1
-  %shr.i748 = ashr i64 %cond.i746, %level.sroa.30.0.copyload
-  %sh_prom.i749 = zext i64 %shr.i748 to i128
-  %shl.i750 = shl i128 2, %sh_prom.i749
-  %sub9.i751 = sub nsw i64 %41, %mul.i742
-  %shr12.i752 = ashr i64 %sub9.i751, %level.sroa.30.0.copyload
-  %sh_prom13.i753 = zext i64 %shr12.i752 to i128
-  %shl14.neg.i754 = shl nsw i128 -1, %sh_prom13.i753
-  %sub15.i755 = add i128 %shl.i750, %shl14.neg.i754
-  %and172 = and i32 %cond, 4
+land.lhs.true169:
+  %residency171 = getelementptr inbounds %struct.Record, ptr %records, i64 %other160.01234, i32 2
+  %59 = load i32, ptr %residency171, align 4
+  %and172 = and i32 %59, 2
   %tobool173.not = icmp eq i32 %and172, 0
-  br i1 %tobool173.not, label %if.then166.if.end193_crit_edge, label %if.then174
-
-if.then166.if.end193_crit_edge:
-  %bytes194.phi.trans.insert = getelementptr inbounds %struct.Written, ptr %arrayidx167, i64 0, i32 0
-  %.pre1080 = load i128, ptr %bytes194.phi.trans.insert, align 8
-  br label %if.end193
+  br i1 %tobool173.not, label %for.inc176, label %if.then174
 
 if.then174:
-  %inc177 = add nsw i64 %level.sroa.127.0, 1
-  %bytes180 = getelementptr inbounds %struct.Written, ptr %arrayidx167, i64 0, i32 0
-  %43 = load i128, ptr %bytes180, align 8
-  %and181 = and i128 %43, %sub15.i755
-  %cmp182 = icmp ne i128 %and181, 0
-  %44 = zext i1 %cmp182 to i64
-  %address186 = getelementptr inbounds %struct.Written, ptr %written, i64 %18, i32 1
-  %45 = load i64, ptr %address186, align 8
-  %site188 = getelementptr inbounds %struct.Written, ptr %written, i64 %18, i32 2
-  %46 = load i32, ptr %site188, align 8
-  %conv189 = sext i32 %46 to i64
-  %thread191 = getelementptr inbounds %struct.Written, ptr %written, i64 %18, i32 3
-  %47 = load i32, ptr %thread191, align 4
-  %conv192 = sext i32 %47 to i64
-  %.compoundliteral.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.127.0, i32 0
-  store i64 %level.sroa.86.0, ptr %.compoundliteral.sroa.0.0..sroa_idx, align 8
-  %.compoundliteral.sroa.2.0..sroa_idx375 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.127.0, i32 1
-  store i64 %44, ptr %.compoundliteral.sroa.2.0..sroa_idx375, align 8
-  %.compoundliteral.sroa.3.0..sroa_idx376 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.127.0, i32 2
-  store i64 %45, ptr %.compoundliteral.sroa.3.0..sroa_idx376, align 8
-  %.compoundliteral.sroa.4.0..sroa_idx377 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.127.0, i32 3
-  store i64 %conv189, ptr %.compoundliteral.sroa.4.0..sroa_idx377, align 8
-  %.compoundliteral.sroa.5.0..sroa_idx378 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.127.0, i32 4
-  store i64 %conv192, ptr %.compoundliteral.sroa.5.0..sroa_idx378, align 8
-  br label %if.end193
+  %arrayidx.i.i.i806 = getelementptr inbounds i64, ptr %groups, i64 %shr
+  %60 = load i64, ptr %arrayidx.i.i.i806, align 8
+  %shr1.i.i.i807 = ashr i64 %60, 50
+  %mul.i.i809 = mul nsw i64 %shr1.i.i.i807, %level.sroa.18.0.copyload
+  %and.i.i.i810 = shl i64 %60, 5
+  %shl.i.i.i811 = and i64 %and.i.i.i810, 36028797018963936
+  %and1.i.i.i812 = and i64 %other160.01234, 31
+  %or.i.i.i813 = or i64 %shl.i.i.i811, %and1.i.i.i812
+  %tmp.sroa.0.0..sroa_idx.i815 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.101233, i32 0
+  store i64 %or.i.i.i813, ptr %tmp.sroa.0.0..sroa_idx.i815, align 8
+  %tmp.sroa.4.0..sroa_idx21.i816 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.101233, i32 1
+  store i64 %mul.i.i809, ptr %tmp.sroa.4.0..sroa_idx21.i816, align 8
+  %tmp.sroa.5.0..sroa_idx23.i817 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.101233, i32 2
+  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx23.i817, align 8
+  %tmp.sroa.6.0..sroa_idx25.i818 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.101233, i32 3
+  store i64 %level.sroa.114.0, ptr %tmp.sroa.6.0..sroa_idx25.i818, align 8
+  %tmp.sroa.7.0..sroa_idx27.i819 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.101233, i32 4
+  store i64 %level.sroa.128.101233, ptr %tmp.sroa.7.0..sroa_idx27.i819, align 8
+  %inc.i820 = add nsw i64 %level.sroa.128.101233, 1
+  %and.i823 = lshr i32 %59, 1
+  %and.lobit.i824 = and i32 %and.i823, 1
+  %61 = zext i32 %and.lobit.i824 to i64
+  %sub.i827 = sub nuw nsw i64 %58, %61
+  store i64 %sub.i827, ptr %arrayidx167, align 8
+  %and10.i829 = and i32 %59, -3
+  store i32 %and10.i829, ptr %residency171, align 4
+  br label %for.inc176
 
-if.end193:
-  %48 = phi i128 [ %.pre1080, %if.then166.if.end193_crit_edge ], [ %43, %if.then174 ]
-  %level.sroa.127.1 = phi i64 [ %level.sroa.127.0, %if.then166.if.end193_crit_edge ], [ %inc177, %if.then174 ]
-  %neg = xor i128 %sub15.i755, -1
-  %bytes194 = getelementptr inbounds %struct.Written, ptr %arrayidx167, i64 0, i32 0
-  %and195 = and i128 %48, %neg
-  store i128 %and195, ptr %bytes194, align 8
-  %tobool197.not = icmp eq i128 %and195, 0
-  %cond198 = select i1 %tobool197.not, i32 -9, i32 -1
-  %and199 = and i32 %cond198, %cond
-  br label %if.end200
+for.inc176:
+  %level.sroa.128.11 = phi i64 [ %level.sroa.128.101233, %for.body166 ], [ %level.sroa.128.101233, %land.lhs.true169 ], [ %inc.i820, %if.then174 ]
+  %arrayidx.i832 = getelementptr inbounds i64, ptr %next_group, i64 %shr
+  %62 = load i64, ptr %arrayidx.i832, align 8
+  %shl.i833 = shl i64 %62, 5
+  %and.i834 = and i64 %other160.01234, 31
+  %or.i835 = or i64 %shl.i833, %and.i834
+  %cmp163.not = icmp eq i64 %or.i835, %37
+  br i1 %cmp163.not, label %if.end180, label %for.body166
 
-if.end200:
-  %level.sroa.127.2 = phi i64 [ %level.sroa.127.0, %if.end162 ], [ %level.sroa.127.1, %if.end193 ]
-  %residency74.0 = phi i32 [ %cond, %if.end162 ], [ %and199, %if.end193 ]
+if.end180:
+  %inc971185 = phi i64 [ %inc97, %if.then149 ], [ %inc97, %land.lhs.true142 ], [ %inc97, %for.cond.cleanup105 ], [ %inc971186, %if.else156 ], [ %inc971186, %if.then159 ], [ %inc971186, %for.inc176 ]
+  %63 = phi i1 [ true, %if.then149 ], [ true, %land.lhs.true142 ], [ true, %for.cond.cleanup105 ], [ false, %if.else156 ], [ false, %if.then159 ], [ false, %for.inc176 ]
+  %level.sroa.151.9 = phi i64 [ %level.sroa.151.6.lcssa, %if.then149 ], [ %level.sroa.151.6.lcssa, %land.lhs.true142 ], [ %level.sroa.151.6.lcssa, %for.cond.cleanup105 ], [ %level.sroa.151.1.lcssa, %if.else156 ], [ %level.sroa.151.1.lcssa, %if.then159 ], [ %level.sroa.151.1.lcssa, %for.inc176 ]
+  %level.sroa.147.4 = phi i64 [ %inc152, %if.then149 ], [ %level.sroa.147.1.lcssa, %land.lhs.true142 ], [ %level.sroa.147.1.lcssa, %for.cond.cleanup105 ], [ %level.sroa.147.1.lcssa, %if.else156 ], [ %level.sroa.147.1.lcssa, %if.then159 ], [ %level.sroa.147.1.lcssa, %for.inc176 ]
+  %level.sroa.128.12 = phi i64 [ %level.sroa.128.7.lcssa, %if.then149 ], [ %level.sroa.128.7.lcssa, %land.lhs.true142 ], [ %level.sroa.128.7.lcssa, %for.cond.cleanup105 ], [ %level.sroa.128.1.lcssa, %if.else156 ], [ %level.sroa.128.1.lcssa, %if.then159 ], [ %level.sroa.128.11, %for.inc176 ]
+  %and181 = and i32 %cond, 8
+  %tobool183.not = icmp eq i32 %and181, 0
+  br i1 %tobool183.not, label %if.end218, label %if.then184
+
+if.then184:
+  %arrayidx185 = getelementptr inbounds %struct.Written, ptr %written, i64 %37
+  %arrayidx186 = getelementptr inbounds i64, ptr %addresses, i64 %at.1
+  %64 = load i64, ptr %arrayidx186, align 8
+  %arrayidx187 = getelementptr inbounds i64, ptr %ends, i64 %at.1
+  %65 = load i64, ptr %arrayidx187, align 8
+  %and.i.i839 = shl i64 %38, 5
+  %shl.i.i840 = and i64 %and.i.i839, 36028797018963936
+  %and1.i.i841 = and i64 %37, 31
+  %or.i.i842 = or i64 %shl.i.i840, %and1.i.i841
+  %mul.i844 = mul nsw i64 %or.i.i842, %level.sroa.16.0.copyload
+  %sub.i845 = sub nsw i64 %65, %mul.i844
+  %cmp.i846 = icmp slt i64 %sub.i845, %level.sroa.16.0.copyload
+  %sub..i847 = select i1 %cmp.i846, i64 %sub.i845, i64 %level.sroa.16.0.copyload
+  %cond.i848 = add nsw i64 %sub..i847, -1
+  %shr.i850 = ashr i64 %cond.i848, %level.sroa.34.0.copyload
+  %sh_prom.i851 = zext i64 %shr.i850 to i128
+  %shl.i852 = shl i128 2, %sh_prom.i851
+  %sub9.i853 = sub nsw i64 %64, %mul.i844
+  %shr12.i854 = ashr i64 %sub9.i853, %level.sroa.34.0.copyload
+  %sh_prom13.i855 = zext i64 %shr12.i854 to i128
+  %shl14.neg.i856 = shl nsw i128 -1, %sh_prom13.i855
+  %sub15.i857 = add i128 %shl.i852, %shl14.neg.i856
+  %and190 = and i32 %cond, 4
+  %tobool191.not = icmp eq i32 %and190, 0
+  br i1 %tobool191.not, label %if.then184.if.end211_crit_edge, label %if.then192
+
+if.then184.if.end211_crit_edge:
+  %bytes212.phi.trans.insert = getelementptr inbounds %struct.Written, ptr %arrayidx185, i64 0, i32 0
+  %.pre1245 = load i128, ptr %bytes212.phi.trans.insert, align 8
+  br label %if.end211
+
+if.then192:
+  %inc195 = add nsw i64 %level.sroa.155.0, 1
+  %bytes198 = getelementptr inbounds %struct.Written, ptr %arrayidx185, i64 0, i32 0
+  %66 = load i128, ptr %bytes198, align 8
+  %and199 = and i128 %66, %sub15.i857
+  %cmp200 = icmp ne i128 %and199, 0
+  %67 = zext i1 %cmp200 to i64
+  %address204 = getelementptr inbounds %struct.Written, ptr %written, i64 %37, i32 1
+  %68 = load i64, ptr %address204, align 8
+  %site206 = getelementptr inbounds %struct.Written, ptr %written, i64 %37, i32 2
+  %69 = load i32, ptr %site206, align 8
+  %conv207 = sext i32 %69 to i64
+  %thread209 = getelementptr inbounds %struct.Written, ptr %written, i64 %37, i32 3
+  %70 = load i32, ptr %thread209, align 4
+  %conv210 = sext i32 %70 to i64
+  %.compoundliteral.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.155.0, i32 0
+  store i64 %level.sroa.114.0, ptr %.compoundliteral.sroa.0.0..sroa_idx, align 8
+  %.compoundliteral.sroa.2.0..sroa_idx414 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.155.0, i32 1
+  store i64 %67, ptr %.compoundliteral.sroa.2.0..sroa_idx414, align 8
+  %.compoundliteral.sroa.3.0..sroa_idx415 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.155.0, i32 2
+  store i64 %68, ptr %.compoundliteral.sroa.3.0..sroa_idx415, align 8
+  %.compoundliteral.sroa.4.0..sroa_idx416 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.155.0, i32 3
+  store i64 %conv207, ptr %.compoundliteral.sroa.4.0..sroa_idx416, align 8
+  %.compoundliteral.sroa.5.0..sroa_idx417 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.155.0, i32 4
+  store i64 %conv210, ptr %.compoundliteral.sroa.5.0..sroa_idx417, align 8
+  br label %if.end211
+
+if.end211:
+  %71 = phi i128 [ %.pre1245, %if.then184.if.end211_crit_edge ], [ %66, %if.then192 ]
+  %level.sroa.155.1 = phi i64 [ %level.sroa.155.0, %if.then184.if.end211_crit_edge ], [ %inc195, %if.then192 ]
+  %neg = xor i128 %sub15.i857, -1
+  %bytes212 = getelementptr inbounds %struct.Written, ptr %arrayidx185, i64 0, i32 0
+  %and213 = and i128 %71, %neg
+  store i128 %and213, ptr %bytes212, align 8
+  %tobool215.not = icmp eq i128 %and213, 0
+  %cond216 = select i1 %tobool215.not, i32 -9, i32 -1
+  %and217 = and i32 %cond216, %cond
+  br label %if.end218
+
+if.end218:
+  %level.sroa.155.2 = phi i64 [ %level.sroa.155.0, %if.end180 ], [ %level.sroa.155.1, %if.end211 ]
+  %residency87.0 = phi i32 [ %cond, %if.end180 ], [ %and217, %if.end211 ]
   %capacity = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 0
-  %49 = load i64, ptr %capacity, align 8
-  %mul = mul nsw i64 %49, %shr1.i
+  %72 = load i64, ptr %capacity, align 8
+  %mul = mul nsw i64 %72, %shr1.i
   %add.ptr = getelementptr inbounds %struct.Node, ptr %all_nodes, i64 %mul
-  %node = getelementptr inbounds %struct.Record, ptr %records, i64 %18, i32 1
-  %50 = load i32, ptr %node, align 8
-  %cmp202 = icmp eq i32 %50, -1
-  br i1 %cmp202, label %if.then205, label %if.else208
+  %node = getelementptr inbounds %struct.Record, ptr %records, i64 %37, i32 1
+  %73 = load i32, ptr %node, align 8
+  %cmp220 = icmp eq i32 %73, -1
+  br i1 %cmp220, label %if.then223, label %if.else226
 
-if.then205:
+if.then223:
   %held.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 1
-  %51 = load i64, ptr %held.i, align 8
-  %cmp.i761 = icmp slt i64 %51, %49
-  br i1 %cmp.i761, label %if.then.i763, label %if.else.i
+  %74 = load i64, ptr %held.i, align 8
+  %cmp.i863 = icmp slt i64 %74, %72
+  br i1 %cmp.i863, label %if.then.i867, label %if.else.i
 
-if.then.i763:
-  %inc.i762 = add nsw i64 %51, 1
-  store i64 %inc.i762, ptr %held.i, align 8
-  %conv.i.i = trunc i64 %51 to i32
-  %newest.i.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 3
-  %52 = load i64, ptr %newest.i.i, align 8
-  %newer.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %52, i32 2
-  store i32 %conv.i.i, ptr %newer.i.i, align 4
-  %conv2.i.i = trunc i64 %52 to i32
-  %older.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %51, i32 1
+if.then.i867:
+  %inc.i864 = add nsw i64 %74, 1
+  store i64 %inc.i864, ptr %held.i, align 8
+  %conv.i.i865 = trunc i64 %74 to i32
+  %newest.i.i866 = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 3
+  %75 = load i64, ptr %newest.i.i866, align 8
+  %newer.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %75, i32 2
+  store i32 %conv.i.i865, ptr %newer.i.i, align 4
+  %conv2.i.i = trunc i64 %75 to i32
+  %older.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %74, i32 1
   store i32 %conv2.i.i, ptr %older.i.i, align 4
-  store i64 %51, ptr %newest.i.i, align 8
+  store i64 %74, ptr %newest.i.i866, align 8
   br label %fill.exit
 
 if.else.i:
   %oldest.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 2
-  %53 = load i64, ptr %oldest.i, align 8
-  %slot2.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %53, i32 0
-  %54 = load i32, ptr %slot2.i, align 4
-  %conv.i764 = sext i32 %54 to i64
+  %76 = load i64, ptr %oldest.i, align 8
+  %slot2.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %76, i32 0
+  %77 = load i32, ptr %slot2.i, align 4
+  %conv.i868 = sext i32 %77 to i64
   %newest.i27.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 3
-  %55 = load i64, ptr %newest.i27.i, align 8
-  %cmp.i.i = icmp eq i64 %55, %53
-  br i1 %cmp.i.i, label %if.else.i.make_newest.exit.i_crit_edge, label %if.end15.i.i
+  %78 = load i64, ptr %newest.i27.i, align 8
+  %cmp.i.i869 = icmp eq i64 %78, %76
+  br i1 %cmp.i.i869, label %if.else.i.make_newest.exit.i_crit_edge, label %if.end15.i.i875
 
 if.else.i.make_newest.exit.i_crit_edge:
-  %.pre1085 = trunc i64 %53 to i32
+  %.pre1250 = trunc i64 %76 to i32
   br label %make_newest.exit.i
 
-if.end15.i.i:
-  %older1.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %53, i32 1
-  %newer3.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %53, i32 2
-  %56 = load i32, ptr %newer3.i.i, align 4
-  %conv4.i.i = sext i32 %56 to i64
-  store i64 %conv4.i.i, ptr %oldest.i, align 8
-  %conv.i.i.i = trunc i64 %53 to i32
-  %newer.i.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %55, i32 2
-  store i32 %conv.i.i.i, ptr %newer.i.i.i, align 4
-  %conv2.i.i.i = trunc i64 %55 to i32
-  store i32 %conv2.i.i.i, ptr %older1.i.i, align 4
-  store i64 %53, ptr %newest.i27.i, align 8
+if.end15.i.i875:
+  %older1.i.i870 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %76, i32 1
+  %newer3.i.i871 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %76, i32 2
+  %79 = load i32, ptr %newer3.i.i871, align 4
+  %conv4.i.i872 = sext i32 %79 to i64
+  store i64 %conv4.i.i872, ptr %oldest.i, align 8
+  %conv.i.i.i = trunc i64 %76 to i32
+  %newer.i.i.i873 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %78, i32 2
+  store i32 %conv.i.i.i, ptr %newer.i.i.i873, align 4
+  %conv2.i.i.i874 = trunc i64 %78 to i32
+  store i32 %conv2.i.i.i874, ptr %older1.i.i870, align 4
+  store i64 %76, ptr %newest.i27.i, align 8
   br label %make_newest.exit.i
 
 make_newest.exit.i:
-  %.pre1082.pre-phi = phi i32 [ %.pre1085, %if.else.i.make_newest.exit.i_crit_edge ], [ %conv.i.i.i, %if.end15.i.i ]
-  %node.i = getelementptr inbounds %struct.Record, ptr %records, i64 %conv.i764, i32 1
-  store i32 -1, ptr %node.i, align 8
+  %.pre1247.pre-phi = phi i32 [ %.pre1250, %if.else.i.make_newest.exit.i_crit_edge ], [ %conv.i.i.i, %if.end15.i.i875 ]
+  %node.i876 = getelementptr inbounds %struct.Record, ptr %records, i64 %conv.i868, i32 1
+  store i32 -1, ptr %node.i876, align 8
   br label %fill.exit
 
 fill.exit:
-  %conv9.i.pre-phi = phi i32 [ %conv.i.i, %if.then.i763 ], [ %.pre1082.pre-phi, %make_newest.exit.i ]
-  %57 = phi i64 [ %51, %if.then.i763 ], [ %53, %make_newest.exit.i ]
-  %conv5.i = trunc i64 %18 to i32
-  %slot7.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %57, i32 0
+  %conv9.i.pre-phi = phi i32 [ %conv.i.i865, %if.then.i867 ], [ %.pre1247.pre-phi, %make_newest.exit.i ]
+  %80 = phi i64 [ %74, %if.then.i867 ], [ %76, %make_newest.exit.i ]
+  %victim.0.i = phi i64 [ -1, %if.then.i867 ], [ %conv.i868, %make_newest.exit.i ]
+  %conv5.i = trunc i64 %37 to i32
+  %slot7.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %80, i32 0
   store i32 %conv5.i, ptr %slot7.i, align 4
   store i32 %conv9.i.pre-phi, ptr %node, align 8
-  br label %if.end212
+  br label %if.end230
 
-if.else208:
-  %conv211 = sext i32 %50 to i64
-  %newest.i767 = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 3
-  %58 = load i64, ptr %newest.i767, align 8
-  %cmp.i768 = icmp eq i64 %58, %conv211
-  br i1 %cmp.i768, label %if.end212, label %if.end.i770
+if.else226:
+  %conv229 = sext i32 %73 to i64
+  %newest.i879 = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 3
+  %81 = load i64, ptr %newest.i879, align 8
+  %cmp.i880 = icmp eq i64 %81, %conv229
+  br i1 %cmp.i880, label %if.end230, label %if.end.i882
 
-if.end.i770:
-  %older1.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv211, i32 1
-  %59 = load i32, ptr %older1.i, align 4
-  %newer3.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv211, i32 2
-  %60 = load i32, ptr %newer3.i, align 4
-  %conv4.i = sext i32 %60 to i64
-  %oldest.i769 = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 2
-  %61 = load i64, ptr %oldest.i769, align 8
-  %cmp5.i = icmp eq i64 %61, %conv211
-  br i1 %cmp5.i, label %if.then7.i, label %if.else.i773
+if.end.i882:
+  %older1.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv229, i32 1
+  %82 = load i32, ptr %older1.i, align 4
+  %newer3.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv229, i32 2
+  %83 = load i32, ptr %newer3.i, align 4
+  %conv4.i = sext i32 %83 to i64
+  %oldest.i881 = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 2
+  %84 = load i64, ptr %oldest.i881, align 8
+  %cmp5.i = icmp eq i64 %84, %conv229
+  br i1 %cmp5.i, label %if.then7.i, label %if.else.i885
 
 if.then7.i:
-  store i64 %conv4.i, ptr %oldest.i769, align 8
+  store i64 %conv4.i, ptr %oldest.i881, align 8
   br label %if.end15.i
 
-if.else.i773:
-  %conv.i771 = sext i32 %59 to i64
-  %newer11.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv.i771, i32 2
-  store i32 %60, ptr %newer11.i, align 4
+if.else.i885:
+  %conv.i883 = sext i32 %82 to i64
+  %newer11.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv.i883, i32 2
+  store i32 %83, ptr %newer11.i, align 4
   %older14.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv4.i, i32 1
-  store i32 %59, ptr %older14.i, align 4
+  store i32 %82, ptr %older14.i, align 4
   br label %if.end15.i
 
 if.end15.i:
-  %newer.i.i774 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %58, i32 2
-  store i32 %50, ptr %newer.i.i774, align 4
-  %conv2.i.i775 = trunc i64 %58 to i32
-  store i32 %conv2.i.i775, ptr %older1.i, align 4
-  store i64 %conv211, ptr %newest.i767, align 8
-  br label %if.end212
+  %newer.i.i886 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %81, i32 2
+  store i32 %73, ptr %newer.i.i886, align 4
+  %conv2.i.i887 = trunc i64 %81 to i32
+  store i32 %conv2.i.i887, ptr %older1.i, align 4
+  store i64 %conv229, ptr %newest.i879, align 8
+  br label %if.end230
 
-if.end212:
-  %mul214 = mul nsw i64 %shr1.i, %level.sroa.0.0.copyload
-  %add215 = add nsw i64 %mul214, %and72
-  %shr = ashr i32 %residency74.0, 4
-  %conv216 = sext i32 %shr to i64
-  %mul219 = mul nsw i64 %add215, %level.sroa.7.0.copyload
-  %add.ptr220 = getelementptr inbounds %struct.Way, ptr %all_ways, i64 %mul219
-  %and221 = and i32 %residency74.0, 1
-  %tobool222.not = icmp eq i32 %and221, 0
-  br i1 %tobool222.not, label %if.else235, label %if.then223
+if.end230:
+  %twins_victim.0 = phi i64 [ %victim.0.i, %fill.exit ], [ -1, %if.else226 ], [ -1, %if.end15.i ]
+  %mul232 = mul nsw i64 %shr1.i, %level.sroa.0.0.copyload
+  %add233 = add nsw i64 %mul232, %and85
+  %shr234 = ashr i32 %residency87.0, 4
+  %conv235 = sext i32 %shr234 to i64
+  %mul237 = mul nsw i64 %add233, %level.sroa.8.0.copyload
+  %add.ptr238 = getelementptr inbounds %struct.Way, ptr %all_ways, i64 %mul237
+  %add.ptr242 = getelementptr inbounds i64, ptr %all_stamps, i64 %mul237
+  %and243 = and i32 %residency87.0, 1
+  %tobool244.not = icmp eq i32 %and243, 0
+  br i1 %tobool244.not, label %if.else259, label %if.then245
 
-if.then223:
-  br i1 %tobool224.not, label %if.end229, label %if.then225
+if.then245:
+  br i1 %tobool16.not, label %if.end252, label %if.then248
 
-if.then225:
-  br i1 %cmp14.i, label %for.body.i, label %depth_of.exit
+if.then248:
+  br i1 %cmp13.i888, label %for.body.i893, label %depth_of.exit
 
-for.body.i:
-  %way.016.i = phi i64 [ %inc.i781, %land.end.i ], [ 0, %if.then225 ]
-  %depth.015.i = phi i64 [ %add.i780, %land.end.i ], [ 0, %if.then225 ]
-  %stamp.i777 = getelementptr inbounds %struct.Way, ptr %add.ptr220, i64 %way.016.i, i32 0
-  %62 = load i64, ptr %stamp.i777, align 8
-  %tobool.not.i778 = icmp eq i64 %62, 0
-  br i1 %tobool.not.i778, label %land.end.i, label %land.rhs.i
+for.body.i893:
+  %way.015.i = phi i64 [ %inc.i896, %land.end.i ], [ 0, %if.then248 ]
+  %depth.014.i = phi i64 [ %add.i895, %land.end.i ], [ 0, %if.then248 ]
+  %arrayidx.i891 = getelementptr inbounds i64, ptr %add.ptr242, i64 %way.015.i
+  %85 = load i64, ptr %arrayidx.i891, align 8
+  %tobool.not.i892 = icmp eq i64 %85, 0
+  br i1 %tobool.not.i892, label %land.end.i, label %land.rhs.i
 
 land.rhs.i:
-  %slot.i = getelementptr inbounds %struct.Way, ptr %add.ptr220, i64 %way.016.i, i32 1
-  %63 = load i64, ptr %slot.i, align 8
-  %last_touch4.i = getelementptr inbounds %struct.Record, ptr %records, i64 %63, i32 0
-  %64 = load i64, ptr %last_touch4.i, align 8
-  %cmp5.i779 = icmp sge i64 %64, %21
+  %slot.i = getelementptr inbounds %struct.Way, ptr %add.ptr238, i64 %way.015.i, i32 0
+  %86 = load i64, ptr %slot.i, align 8
+  %last_touch4.i = getelementptr inbounds %struct.Record, ptr %records, i64 %86, i32 0
+  %87 = load i64, ptr %last_touch4.i, align 8
+  %cmp5.i894 = icmp sge i64 %87, %40
   br label %land.end.i
 
 land.end.i:
-  %65 = phi i1 [ false, %for.body.i ], [ %cmp5.i779, %land.rhs.i ]
-  %66 = zext i1 %65 to i64
-  %add.i780 = add nuw nsw i64 %depth.015.i, %66
-  %inc.i781 = add nuw nsw i64 %way.016.i, 1
-  %exitcond.not.i = icmp eq i64 %inc.i781, %level.sroa.7.0.copyload
-  br i1 %exitcond.not.i, label %depth_of.exit, label %for.body.i
+  %88 = phi i1 [ false, %for.body.i893 ], [ %cmp5.i894, %land.rhs.i ]
+  %89 = zext i1 %88 to i64
+  %add.i895 = add nuw nsw i64 %depth.014.i, %89
+  %inc.i896 = add nuw nsw i64 %way.015.i, 1
+  %exitcond.not.i897 = icmp eq i64 %inc.i896, %level.sroa.8.0.copyload
+  br i1 %exitcond.not.i897, label %depth_of.exit, label %for.body.i893
 
 depth_of.exit:
-  %depth.0.lcssa.i = phi i64 [ 0, %if.then225 ], [ %add.i780, %land.end.i ]
-  %conv227 = trunc i64 %depth.0.lcssa.i to i32
-  %arrayidx228 = getelementptr inbounds i32, ptr %depths, i64 %at.0
-  store i32 %conv227, ptr %arrayidx228, align 4
-  br label %if.end229
+  %depth.0.lcssa.i = phi i64 [ 0, %if.then248 ], [ %add.i895, %land.end.i ]
+  %conv250 = trunc i64 %depth.0.lcssa.i to i32
+  %arrayidx251 = getelementptr inbounds i32, ptr %depths, i64 %at.1
+  store i32 %conv250, ptr %arrayidx251, align 4
+  br label %if.end252
 
-if.end229:
-  br i1 %cmp230, label %if.end318.thread, label %if.end318
+if.end252:
+  br i1 %cmp, label %if.end351.thread, label %if.end351
 
-if.end318.thread:
-  %arrayidx233 = getelementptr inbounds %struct.Way, ptr %add.ptr220, i64 %conv216
-  %stamp = getelementptr inbounds %struct.Way, ptr %arrayidx233, i64 0, i32 0
-  store i64 %inc811022, ptr %stamp, align 8
-  br label %if.end327
+if.end351.thread:
+  %arrayidx257 = getelementptr inbounds i64, ptr %add.ptr242, i64 %conv235
+  store i64 %inc971185, ptr %arrayidx257, align 8
+  br label %if.end360
 
-if.else235:
-  %arrayidx236 = getelementptr inbounds i64, ptr %set_states, i64 %add215
-  %stamp.i782 = getelementptr inbounds %struct.Way, ptr %add.ptr220, i64 0, i32 0
-  %67 = load i64, ptr %stamp.i782, align 8
-  %tobool86.i = icmp ne i64 %67, 0
-  %68 = select i1 %cmp85.i, i1 %tobool86.i, i1 false
-  br i1 %68, label %for.body.i788, label %for.cond.cleanup.i
+if.else259:
+  %cmp262 = icmp ne i64 %twins_victim.0, -1
+  %or.cond = select i1 %tobool260, i1 %cmp262, i1 false
+  br i1 %or.cond, label %if.then264, label %if.else269
+
+if.then264:
+  %residency266 = getelementptr inbounds %struct.Record, ptr %records, i64 %twins_victim.0, i32 2
+  %90 = load i32, ptr %residency266, align 4
+  %shr267 = ashr i32 %90, 4
+  %conv268 = sext i32 %shr267 to i64
+  br label %if.end272
+
+if.else269:
+  %arrayidx270 = getelementptr inbounds i64, ptr %set_states, i64 %add233
+  br i1 %cmp13.i888, label %for.body.i906, label %for.cond.cleanup.i
 
 for.cond.cleanup.i:
-  %oldest.0.lcssa.i = phi i64 [ 0, %if.else235 ], [ %cond.i785, %for.body.i788 ]
-  %tobool.lcssa.i = phi i1 [ %tobool86.i, %if.else235 ], [ %tobool.i, %for.body.i788 ]
-  br i1 %cmp14.i784, label %if.then.i792, label %if.end.i794
+  %first.0.lcssa.i = phi i64 [ -1, %if.else269 ], [ %cond.i903, %for.body.i906 ]
+  %and.i899 = and i64 %first.0.lcssa.i, 16777215
+  br i1 %cmp2.i, label %if.then.i911, label %if.end.i913
 
-for.body.i788:
-  %oldest.089.i = phi i64 [ %cond.i785, %for.body.i788 ], [ 0, %if.else235 ]
-  %way.088.i = phi i64 [ %inc.i786, %for.body.i788 ], [ 1, %if.else235 ]
-  %least.087.i = phi i64 [ %.least.0.i, %for.body.i788 ], [ %67, %if.else235 ]
-  %stamp3.i = getelementptr inbounds %struct.Way, ptr %add.ptr220, i64 %way.088.i, i32 0
-  %69 = load i64, ptr %stamp3.i, align 8
-  %cmp4.i = icmp slt i64 %69, %least.087.i
-  %cond.i785 = select i1 %cmp4.i, i64 %way.088.i, i64 %oldest.089.i
-  %.least.0.i = select i1 %cmp4.i, i64 %69, i64 %least.087.i
-  %inc.i786 = add nuw nsw i64 %way.088.i, 1
-  %cmp.i787 = icmp slt i64 %inc.i786, %level.sroa.7.0.copyload
-  %tobool.i = icmp ne i64 %.least.0.i, 0
-  %70 = select i1 %cmp.i787, i1 %tobool.i, i1 false
-  br i1 %70, label %for.body.i788, label %for.cond.cleanup.i
+for.body.i906:
+  %first.072.i = phi i64 [ %cond.i903, %for.body.i906 ], [ -1, %if.else269 ]
+  %way.071.i = phi i64 [ %inc.i904, %for.body.i906 ], [ 0, %if.else269 ]
+  %arrayidx.i900 = getelementptr inbounds i64, ptr %add.ptr242, i64 %way.071.i
+  %91 = load i64, ptr %arrayidx.i900, align 8
+  %shl.i901 = shl i64 %91, 24
+  %or.i902 = or i64 %shl.i901, %way.071.i
+  %cmp1.i = icmp ult i64 %or.i902, %first.072.i
+  %cond.i903 = select i1 %cmp1.i, i64 %or.i902, i64 %first.072.i
+  %inc.i904 = add nuw nsw i64 %way.071.i, 1
+  %exitcond.not.i905 = icmp eq i64 %inc.i904, %level.sroa.8.0.copyload
+  br i1 %exitcond.not.i905, label %for.cond.cleanup.i, label %for.body.i906
 
-if.then.i792:
-  %71 = load i64, ptr %arrayidx236, align 8
-  %inc15.i = add nsw i64 %71, 1
-  store i64 %inc15.i, ptr %arrayidx236, align 8
-  %mul.i790 = mul nsw i64 %71, %level.sroa.0.0.copyload
-  %add.i791 = add nsw i64 %mul.i790, %and72
-  %72 = mul i64 %add.i791, -7046029254386353131
-  %mul17.i = add i64 %72, -7046029254386353131
-  br i1 %tobool.lcssa.i, label %cond.true19.i, label %way_to_fill.exit
+if.then.i911:
+  %92 = load i64, ptr %arrayidx270, align 8
+  %inc3.i = add nsw i64 %92, 1
+  store i64 %inc3.i, ptr %arrayidx270, align 8
+  %mul.i908 = mul nsw i64 %92, %level.sroa.0.0.copyload
+  %add.i909 = add nsw i64 %mul.i908, %and85
+  %93 = mul i64 %add.i909, -7046029254386353131
+  %mul5.i = add i64 %93, -7046029254386353131
+  %tobool.not.i910 = icmp ult i64 %first.0.lcssa.i, 16777216
+  br i1 %tobool.not.i910, label %if.end272, label %cond.true6.i
 
-cond.true19.i:
-  %shr.i793 = lshr i64 %mul17.i, 32
-  %xor.i = xor i64 %shr.i793, %mul17.i
-  %mul20.i = mul i64 %xor.i, -2960836687051489901
-  %shr21.i = lshr i64 %mul20.i, 33
-  %rem.i = urem i64 %shr21.i, %level.sroa.7.0.copyload
-  br label %way_to_fill.exit
+cond.true6.i:
+  %shr7.i = lshr i64 %mul5.i, 32
+  %xor.i = xor i64 %shr7.i, %mul5.i
+  %mul8.i912 = mul i64 %xor.i, -2960836687051489901
+  %shr9.i = lshr i64 %mul8.i912, 33
+  %rem.i = urem i64 %shr9.i, %level.sroa.8.0.copyload
+  br label %if.end272
 
-if.end.i794:
-  %or.cond.i = select i1 %cmp27.i, i1 %tobool.lcssa.i, i1 false
-  br i1 %or.cond.i, label %if.end30.i, label %way_to_fill.exit
+if.end.i913:
+  %tobool16.i = icmp ugt i64 %first.0.lcssa.i, 16777215
+  %or.cond.i = select i1 %cmp15.i, i1 %tobool16.i, i1 false
+  br i1 %or.cond.i, label %if.end18.i, label %if.end272
 
-if.end30.i:
+if.end18.i:
   call void @llvm.lifetime.start.p0(ptr %low.i)
   store i64 0, ptr %low.i, align 8
   call void @llvm.lifetime.start.p0(ptr %high.i)
-  store i64 %level.sroa.7.0.copyload, ptr %high.i, align 8
-  br i1 %cmp85.i, label %for.body35.lr.ph.i, label %for.cond.cleanup34.i
+  store i64 %level.sroa.8.0.copyload, ptr %high.i, align 8
+  br i1 %cmp2177.i, label %for.body23.lr.ph.i, label %for.cond.cleanup22.i
 
-for.body35.lr.ph.i:
-  %73 = load i64, ptr %arrayidx236, align 8
-  br label %for.body35.i
+for.body23.lr.ph.i:
+  %94 = load i64, ptr %arrayidx270, align 8
+  br label %for.body23.i
 
-for.cond.cleanup34.i:
-  %low.0.low.0..lcssa.i = phi i64 [ 0, %if.end30.i ], [ %low.i.0.low.i.0.low.0.low.0.low.0..i, %for.body35.i ]
+for.cond.cleanup22.i:
+  %low.0.low.0..lcssa.i = phi i64 [ 0, %if.end18.i ], [ %low.i.0.low.i.0.low.0.low.0.low.0..i, %for.body23.i ]
   call void @llvm.lifetime.end.p0(ptr %high.i)
   call void @llvm.lifetime.end.p0(ptr %low.i)
-  br label %way_to_fill.exit
+  br label %if.end272
 
-for.body35.i:
-  %low.0.low.0.97.i = phi i64 [ 0, %for.body35.lr.ph.i ], [ %low.i.0.low.i.0.low.0.low.0.low.0..i, %for.body35.i ]
-  %high.0.high.0.96.i = phi i64 [ %level.sroa.7.0.copyload, %for.body35.lr.ph.i ], [ %high.i.0.high.i.0.high.0.high.0.high.0..i, %for.body35.i ]
-  %add36.i = add i64 %low.0.low.0.97.i, 1
-  %add37.i = add i64 %add36.i, %high.0.high.0.96.i
-  %div.i = sdiv i64 %add37.i, 2
-  %sub38.i = add nsw i64 %div.i, -1
-  %74 = shl nuw i64 1, %sub38.i
-  %75 = and i64 %74, %73
-  %tobool40.not.i = icmp eq i64 %75, 0
-  %low.high.i = select i1 %tobool40.not.i, ptr %high.i, ptr %low.i
+for.body23.i:
+  %low.0.low.0.79.i = phi i64 [ 0, %for.body23.lr.ph.i ], [ %low.i.0.low.i.0.low.0.low.0.low.0..i, %for.body23.i ]
+  %high.0.high.0.78.i = phi i64 [ %level.sroa.8.0.copyload, %for.body23.lr.ph.i ], [ %high.i.0.high.i.0.high.0.high.0.high.0..i, %for.body23.i ]
+  %add24.i = add i64 %low.0.low.0.79.i, 1
+  %add25.i = add i64 %add24.i, %high.0.high.0.78.i
+  %div.i = sdiv i64 %add25.i, 2
+  %sub26.i = add nsw i64 %div.i, -1
+  %95 = shl nuw i64 1, %sub26.i
+  %96 = and i64 %95, %94
+  %tobool29.not.i = icmp eq i64 %96, 0
+  %low.high.i = select i1 %tobool29.not.i, ptr %high.i, ptr %low.i
   store i64 %div.i, ptr %low.high.i, align 8
   %high.i.0.high.i.0.high.0.high.0.high.0..i = load i64, ptr %high.i, align 8
   %low.i.0.low.i.0.low.0.low.0.low.0..i = load i64, ptr %low.i, align 8
-  %sub.i795 = sub nsw i64 %high.i.0.high.i.0.high.0.high.0.high.0..i, %low.i.0.low.i.0.low.0.low.0.low.0..i
-  %cmp33.i = icmp sgt i64 %sub.i795, 1
-  br i1 %cmp33.i, label %for.body35.i, label %for.cond.cleanup34.i
+  %sub.i914 = sub nsw i64 %high.i.0.high.i.0.high.0.high.0.high.0..i, %low.i.0.low.i.0.low.0.low.0.low.0..i
+  %cmp21.i = icmp sgt i64 %sub.i914, 1
+  br i1 %cmp21.i, label %for.body23.i, label %for.cond.cleanup22.i
 
-way_to_fill.exit:
-  %retval.0.i = phi i64 [ %low.0.low.0..lcssa.i, %for.cond.cleanup34.i ], [ %rem.i, %cond.true19.i ], [ %oldest.0.lcssa.i, %if.then.i792 ], [ %oldest.0.lcssa.i, %if.end.i794 ]
-  %inc241 = add nsw i64 %level.sroa.86.0, 1
-  %arrayidx242 = getelementptr inbounds %struct.Way, ptr %add.ptr220, i64 %retval.0.i
-  %slot243 = getelementptr inbounds %struct.Way, ptr %arrayidx242, i64 0, i32 1
-  %76 = load i64, ptr %slot243, align 8
-  %and244 = and i32 %residency74.0, 4
-  %tobool245.not = icmp eq i32 %and244, 0
-  %cond253 = select i1 %cmp202, i8 1, i8 2
-  %spec.select = select i1 %cmp75, i8 0, i8 %cond253
-  %cond257 = select i1 %tobool245.not, i8 %spec.select, i8 3
-  %stamp260 = getelementptr inbounds %struct.Way, ptr %arrayidx242, i64 0, i32 0
-  %77 = load i64, ptr %stamp260, align 8
-  %tobool261.not = icmp eq i64 %77, 0
-  br i1 %tobool261.not, label %cond.end277, label %cond.true274
+if.end272:
+  %way.0 = phi i64 [ %conv268, %if.then264 ], [ %low.0.low.0..lcssa.i, %for.cond.cleanup22.i ], [ %rem.i, %cond.true6.i ], [ %and.i899, %if.then.i911 ], [ %and.i899, %if.end.i913 ]
+  %inc276 = add nsw i64 %level.sroa.114.0, 1
+  %arrayidx277 = getelementptr inbounds %struct.Way, ptr %add.ptr238, i64 %way.0
+  %slot278 = getelementptr inbounds %struct.Way, ptr %arrayidx277, i64 0, i32 0
+  %97 = load i64, ptr %slot278, align 8
+  %and279 = and i32 %residency87.0, 4
+  %tobool280.not = icmp eq i32 %and279, 0
+  %cond288 = select i1 %cmp220, i8 1, i8 2
+  %spec.select = select i1 %cmp88, i8 0, i8 %cond288
+  %cond292 = select i1 %tobool280.not, i8 %spec.select, i8 3
+  %arrayidx294 = getelementptr inbounds i64, ptr %add.ptr242, i64 %way.0
+  %98 = load i64, ptr %arrayidx294, align 8
+  %tobool295.not = icmp eq i64 %98, 0
+  br i1 %tobool295.not, label %cond.end310, label %cond.true307
 
-cond.true274:
-  %residency264 = getelementptr inbounds %struct.Record, ptr %records, i64 %76, i32 2
-  %78 = load i32, ptr %residency264, align 4
-  %and265 = and i32 %78, 2
-  %tobool266 = icmp ne i32 %and265, 0
-  %and265.lobit = lshr exact i32 %and265, 1
-  %79 = trunc i32 %and265.lobit to i8
-  %shr.i797 = ashr i64 %76, 5
-  %arrayidx.i798 = getelementptr inbounds i64, ptr %groups, i64 %shr.i797
-  %80 = load i64, ptr %arrayidx.i798, align 8
-  %and.i799 = shl i64 %80, 5
-  %shl.i800 = and i64 %and.i799, 36028797018963936
-  %and1.i = and i64 %76, 31
-  %or.i801 = or i64 %shl.i800, %and1.i
-  br label %cond.end277
+cond.true307:
+  %residency298 = getelementptr inbounds %struct.Record, ptr %records, i64 %97, i32 2
+  %99 = load i32, ptr %residency298, align 4
+  %and299 = and i32 %99, 2
+  %tobool300 = icmp ne i32 %and299, 0
+  %and299.lobit = lshr exact i32 %and299, 1
+  %100 = trunc i32 %and299.lobit to i8
+  %shr.i916 = ashr i64 %97, 5
+  %arrayidx.i917 = getelementptr inbounds i64, ptr %groups, i64 %shr.i916
+  %101 = load i64, ptr %arrayidx.i917, align 8
+  %and.i918 = shl i64 %101, 5
+  %shl.i919 = and i64 %and.i918, 36028797018963936
+  %and1.i = and i64 %97, 31
+  %or.i920 = or i64 %shl.i919, %and1.i
+  br label %cond.end310
 
-cond.end277:
-  %conv2691027 = phi i8 [ %79, %cond.true274 ], [ 0, %way_to_fill.exit ]
-  %81 = phi i1 [ %tobool266, %cond.true274 ], [ false, %way_to_fill.exit ]
-  %cond278 = phi i64 [ %or.i801, %cond.true274 ], [ -1, %way_to_fill.exit ]
-  %82 = getelementptr inbounds i64, ptr %missed, i64 %level.sroa.86.0
-  store i64 %at.0, ptr %82, align 8
-  %arrayidx279 = getelementptr inbounds i64, ptr %victims, i64 %level.sroa.86.0
-  store i64 %cond278, ptr %arrayidx279, align 8
-  %address281 = getelementptr inbounds %struct.Way, ptr %arrayidx242, i64 0, i32 2
-  %83 = load i64, ptr %address281, align 8
-  %arrayidx282 = getelementptr inbounds i64, ptr %victim_addresses, i64 %level.sroa.86.0
-  store i64 %83, ptr %arrayidx282, align 8
-  %sub = sub nsw i64 %inc811022, %21
-  %.compoundliteral284.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.86.0, i32 0
-  store i64 %sub, ptr %.compoundliteral284.sroa.0.0..sroa_idx, align 8
-  %.compoundliteral284.sroa.2.0..sroa_idx339 = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.86.0, i32 1
-  store i32 -2, ptr %.compoundliteral284.sroa.2.0..sroa_idx339, align 8
-  %.compoundliteral284.sroa.3.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.86.0, i32 2
-  store i8 %cond257, ptr %.compoundliteral284.sroa.3.0..sroa_idx, align 4
-  %.compoundliteral284.sroa.4.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.86.0, i32 3
-  store i8 %conv2691027, ptr %.compoundliteral284.sroa.4.0..sroa_idx, align 1
-  br i1 %81, label %if.then287, label %if.end288
+cond.end310:
+  %conv3031190 = phi i8 [ %100, %cond.true307 ], [ 0, %if.end272 ]
+  %102 = phi i1 [ %tobool300, %cond.true307 ], [ false, %if.end272 ]
+  %cond311 = phi i64 [ %or.i920, %cond.true307 ], [ -1, %if.end272 ]
+  %103 = getelementptr inbounds i64, ptr %missed, i64 %level.sroa.114.0
+  store i64 %at.1, ptr %103, align 8
+  %arrayidx312 = getelementptr inbounds i64, ptr %victims, i64 %level.sroa.114.0
+  store i64 %cond311, ptr %arrayidx312, align 8
+  %address314 = getelementptr inbounds %struct.Way, ptr %arrayidx277, i64 0, i32 1
+  %104 = load i64, ptr %address314, align 8
+  %arrayidx315 = getelementptr inbounds i64, ptr %victim_addresses, i64 %level.sroa.114.0
+  store i64 %104, ptr %arrayidx315, align 8
+  %sub318 = sub nsw i64 %inc971185, %40
+  %.compoundliteral317.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.114.0, i32 0
+  store i64 %sub318, ptr %.compoundliteral317.sroa.0.0..sroa_idx, align 8
+  %.compoundliteral317.sroa.2.0..sroa_idx372 = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.114.0, i32 1
+  store i32 -2, ptr %.compoundliteral317.sroa.2.0..sroa_idx372, align 8
+  %.compoundliteral317.sroa.3.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.114.0, i32 2
+  store i8 %cond292, ptr %.compoundliteral317.sroa.3.0..sroa_idx, align 4
+  %.compoundliteral317.sroa.4.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.114.0, i32 3
+  store i8 %conv3031190, ptr %.compoundliteral317.sroa.4.0..sroa_idx, align 1
+  br i1 %102, label %if.then321, label %if.end322
 
-if.then287:
-  %shr.i.i.i805 = ashr i64 %76, 5
-  %arrayidx.i.i.i806 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i805
-  %84 = load i64, ptr %arrayidx.i.i.i806, align 8
-  %shr1.i.i.i807 = ashr i64 %84, 50
-  %mul.i.i809 = mul nsw i64 %shr1.i.i.i807, %level.sroa.16.0.copyload
-  %and.i.i.i810 = shl i64 %84, 5
-  %shl.i.i.i811 = and i64 %and.i.i.i810, 36028797018963936
-  %and1.i.i.i812 = and i64 %76, 31
-  %or.i.i.i813 = or i64 %shl.i.i.i811, %and1.i.i.i812
-  %tmp.sroa.0.0..sroa_idx.i815 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.12, i32 0
-  store i64 %or.i.i.i813, ptr %tmp.sroa.0.0..sroa_idx.i815, align 8
-  %tmp.sroa.4.0..sroa_idx11.i816 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.12, i32 1
-  store i64 %mul.i.i809, ptr %tmp.sroa.4.0..sroa_idx11.i816, align 8
-  %tmp.sroa.5.0..sroa_idx13.i817 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.12, i32 2
-  store i64 %at.0, ptr %tmp.sroa.5.0..sroa_idx13.i817, align 8
-  %tmp.sroa.6.0..sroa_idx15.i818 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.12, i32 3
-  store i64 %inc241, ptr %tmp.sroa.6.0..sroa_idx15.i818, align 8
-  %tmp.sroa.7.0..sroa_idx17.i819 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.100.12, i32 4
-  store i64 %level.sroa.100.12, ptr %tmp.sroa.7.0..sroa_idx17.i819, align 8
-  %inc.i820 = add nsw i64 %level.sroa.100.12, 1
-  %residency.i822 = getelementptr inbounds %struct.Record, ptr %records, i64 %76, i32 2
-  %85 = load i32, ptr %residency.i822, align 4
-  %and.i823 = and i32 %85, -3
-  store i32 %and.i823, ptr %residency.i822, align 4
-  br label %if.end288
+if.then321:
+  %shr.i.i.i924 = ashr i64 %97, 5
+  %arrayidx.i.i.i925 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i924
+  %105 = load i64, ptr %arrayidx.i.i.i925, align 8
+  %shr1.i.i.i926 = ashr i64 %105, 50
+  %mul.i.i928 = mul nsw i64 %shr1.i.i.i926, %level.sroa.18.0.copyload
+  %and.i.i.i929 = shl i64 %105, 5
+  %shl.i.i.i930 = and i64 %and.i.i.i929, 36028797018963936
+  %and1.i.i.i931 = and i64 %97, 31
+  %or.i.i.i932 = or i64 %shl.i.i.i930, %and1.i.i.i931
+  %tmp.sroa.0.0..sroa_idx.i934 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.12, i32 0
+  store i64 %or.i.i.i932, ptr %tmp.sroa.0.0..sroa_idx.i934, align 8
+  %tmp.sroa.4.0..sroa_idx21.i935 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.12, i32 1
+  store i64 %mul.i.i928, ptr %tmp.sroa.4.0..sroa_idx21.i935, align 8
+  %tmp.sroa.5.0..sroa_idx23.i936 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.12, i32 2
+  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx23.i936, align 8
+  %tmp.sroa.6.0..sroa_idx25.i937 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.12, i32 3
+  store i64 %inc276, ptr %tmp.sroa.6.0..sroa_idx25.i937, align 8
+  %tmp.sroa.7.0..sroa_idx27.i938 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.12, i32 4
+  store i64 %level.sroa.128.12, ptr %tmp.sroa.7.0..sroa_idx27.i938, align 8
+  %inc.i939 = add nsw i64 %level.sroa.128.12, 1
+  %residency.i941 = getelementptr inbounds %struct.Record, ptr %records, i64 %97, i32 2
+  %106 = load i32, ptr %residency.i941, align 4
+  %and.i942 = lshr i32 %106, 1
+  %and.lobit.i943 = and i32 %and.i942, 1
+  %107 = zext i32 %and.lobit.i943 to i64
+  %arrayidx6.i945 = getelementptr inbounds i64, ptr %dirty_lines, i64 %shr.i.i.i924
+  %108 = load i64, ptr %arrayidx6.i945, align 8
+  %sub.i946 = sub nsw i64 %108, %107
+  store i64 %sub.i946, ptr %arrayidx6.i945, align 8
+  %and10.i948 = and i32 %106, -3
+  store i32 %and10.i948, ptr %residency.i941, align 4
+  br label %if.end322
 
-if.end288:
-  %level.sroa.100.13 = phi i64 [ %inc.i820, %if.then287 ], [ %level.sroa.100.12, %cond.end277 ]
-  br i1 %tobool261.not, label %if.end296, label %if.then292
+if.end322:
+  %level.sroa.128.13 = phi i64 [ %inc.i939, %if.then321 ], [ %level.sroa.128.12, %cond.end310 ]
+  br i1 %tobool295.not, label %if.end329, label %if.then325
 
-if.then292:
-  %residency294 = getelementptr inbounds %struct.Record, ptr %records, i64 %76, i32 2
-  %86 = load i32, ptr %residency294, align 4
-  %and295 = and i32 %86, 8
-  store i32 %and295, ptr %residency294, align 4
-  br label %if.end296
+if.then325:
+  %residency327 = getelementptr inbounds %struct.Record, ptr %records, i64 %97, i32 2
+  %109 = load i32, ptr %residency327, align 4
+  %and328 = and i32 %109, 8
+  store i32 %and328, ptr %residency327, align 4
+  br label %if.end329
 
-if.end296:
-  br i1 %tobool224.not, label %if.end301, label %if.then299
+if.end329:
+  br i1 %tobool16.not, label %if.end334, label %if.then332
 
-if.then299:
-  %arrayidx300 = getelementptr inbounds i32, ptr %depths, i64 %at.0
-  store i32 0, ptr %arrayidx300, align 4
-  br label %if.end301
+if.then332:
+  %arrayidx333 = getelementptr inbounds i32, ptr %depths, i64 %at.1
+  store i32 0, ptr %arrayidx333, align 4
+  br label %if.end334
 
-if.end301:
-  br i1 %tobool307.not, label %cond.end311, label %cond.true308
+if.end334:
+  br i1 %tobool339.not, label %cond.end343, label %cond.true340
 
-cond.true308:
-  %arrayidx309 = getelementptr inbounds i64, ptr %addresses, i64 %at.0
-  %87 = load i64, ptr %arrayidx309, align 8
-  br label %cond.end311
+cond.true340:
+  %arrayidx341 = getelementptr inbounds i64, ptr %addresses, i64 %at.1
+  %110 = load i64, ptr %arrayidx341, align 8
+  br label %cond.end343
 
-cond.end311:
-  %cond312 = phi i64 [ %87, %cond.true308 ], [ 0, %if.end301 ]
-  store i64 %inc811022, ptr %stamp260, align 8
-  store i64 %18, ptr %slot243, align 8
-  store i64 %cond312, ptr %address281, align 8
-  %and313 = and i32 %residency74.0, 8
-  %call237.tr = trunc i64 %retval.0.i to i32
-  %88 = shl i32 %call237.tr, 4
-  %89 = or i32 %88, %and313
-  %conv317 = or i32 %89, 1
-  br label %if.end318
+cond.end343:
+  %cond344 = phi i64 [ %110, %cond.true340 ], [ 0, %if.end334 ]
+  store i64 %37, ptr %slot278, align 8
+  store i64 %cond344, ptr %address314, align 8
+  store i64 %inc971185, ptr %arrayidx294, align 8
+  %and346 = and i32 %residency87.0, 8
+  %way.0.tr = trunc i64 %way.0 to i32
+  %111 = shl i32 %way.0.tr, 4
+  %112 = or i32 %111, %and346
+  %conv350 = or i32 %112, 1
+  br label %if.end351
 
-if.end318:
-  %level.sroa.100.14 = phi i64 [ %level.sroa.100.13, %cond.end311 ], [ %level.sroa.100.12, %if.end229 ]
-  %level.sroa.86.1 = phi i64 [ %inc241, %cond.end311 ], [ %level.sroa.86.0, %if.end229 ]
-  %way.0 = phi i64 [ %retval.0.i, %cond.end311 ], [ %conv216, %if.end229 ]
-  %residency74.1 = phi i32 [ %conv317, %cond.end311 ], [ %residency74.0, %if.end229 ]
-  br i1 %cmp27.i, label %if.then322, label %if.end327
+if.end351:
+  %level.sroa.128.14 = phi i64 [ %level.sroa.128.13, %cond.end343 ], [ %level.sroa.128.12, %if.end252 ]
+  %level.sroa.114.1 = phi i64 [ %inc276, %cond.end343 ], [ %level.sroa.114.0, %if.end252 ]
+  %way.1 = phi i64 [ %way.0, %cond.end343 ], [ %conv235, %if.end252 ]
+  %residency87.1 = phi i32 [ %conv350, %cond.end343 ], [ %residency87.0, %if.end252 ]
+  br i1 %cmp15.i, label %if.then355, label %if.end360
 
-if.then322:
-  %arrayidx323 = getelementptr inbounds i64, ptr %set_states, i64 %add215
-  %90 = load i64, ptr %arrayidx323, align 8
-  call void @llvm.lifetime.start.p0(ptr %low.i824)
-  store i64 0, ptr %low.i824, align 8
-  call void @llvm.lifetime.start.p0(ptr %high.i825)
-  store i64 %level.sroa.7.0.copyload, ptr %high.i825, align 8
-  br i1 %cmp85.i, label %for.body.i839, label %turned_away.exit
+if.then355:
+  %arrayidx356 = getelementptr inbounds i64, ptr %set_states, i64 %add233
+  %113 = load i64, ptr %arrayidx356, align 8
+  call void @llvm.lifetime.start.p0(ptr %low.i949)
+  store i64 0, ptr %low.i949, align 8
+  call void @llvm.lifetime.start.p0(ptr %high.i950)
+  store i64 %level.sroa.8.0.copyload, ptr %high.i950, align 8
+  br i1 %cmp2177.i, label %for.body.i964, label %turned_away.exit
 
-for.body.i839:
-  %low.0.low.0.32.i = phi i64 [ %low.i824.0.low.i824.0.low.0.low.0.low.0..i836, %for.body.i839 ], [ 0, %if.then322 ]
-  %high.0.high.0.31.i = phi i64 [ %high.i825.0.high.i825.0.high.0.high.0.high.0..i835, %for.body.i839 ], [ %level.sroa.7.0.copyload, %if.then322 ]
-  %forks.addr.030.i = phi i64 [ %cond.i834, %for.body.i839 ], [ %90, %if.then322 ]
-  %add.i829 = add i64 %low.0.low.0.32.i, 1
-  %add1.i = add i64 %add.i829, %high.0.high.0.31.i
-  %div.i830 = sdiv i64 %add1.i, 2
-  %sub2.i = add nsw i64 %div.i830, -1
-  %shl.i831 = shl nuw i64 1, %sub2.i
-  %cmp3.i = icmp sgt i64 %div.i830, %way.0
-  %neg.i = xor i64 %shl.i831, -1
-  %and.i832 = and i64 %forks.addr.030.i, %neg.i
-  %or.i833 = or i64 %shl.i831, %forks.addr.030.i
-  %high.low.i = select i1 %cmp3.i, ptr %high.i825, ptr %low.i824
-  %cond.i834 = select i1 %cmp3.i, i64 %or.i833, i64 %and.i832
-  store i64 %div.i830, ptr %high.low.i, align 8
-  %high.i825.0.high.i825.0.high.0.high.0.high.0..i835 = load i64, ptr %high.i825, align 8
-  %low.i824.0.low.i824.0.low.0.low.0.low.0..i836 = load i64, ptr %low.i824, align 8
-  %sub.i837 = sub nsw i64 %high.i825.0.high.i825.0.high.0.high.0.high.0..i835, %low.i824.0.low.i824.0.low.0.low.0.low.0..i836
-  %cmp.i838 = icmp sgt i64 %sub.i837, 1
-  br i1 %cmp.i838, label %for.body.i839, label %turned_away.exit
+for.body.i964:
+  %low.0.low.0.32.i = phi i64 [ %low.i949.0.low.i949.0.low.0.low.0.low.0..i961, %for.body.i964 ], [ 0, %if.then355 ]
+  %high.0.high.0.31.i = phi i64 [ %high.i950.0.high.i950.0.high.0.high.0.high.0..i960, %for.body.i964 ], [ %level.sroa.8.0.copyload, %if.then355 ]
+  %forks.addr.030.i = phi i64 [ %cond.i959, %for.body.i964 ], [ %113, %if.then355 ]
+  %add.i954 = add i64 %low.0.low.0.32.i, 1
+  %add1.i = add i64 %add.i954, %high.0.high.0.31.i
+  %div.i955 = sdiv i64 %add1.i, 2
+  %sub2.i = add nsw i64 %div.i955, -1
+  %shl.i956 = shl nuw i64 1, %sub2.i
+  %cmp3.i = icmp sgt i64 %div.i955, %way.1
+  %neg.i = xor i64 %shl.i956, -1
+  %and.i957 = and i64 %forks.addr.030.i, %neg.i
+  %or.i958 = or i64 %shl.i956, %forks.addr.030.i
+  %high.low.i = select i1 %cmp3.i, ptr %high.i950, ptr %low.i949
+  %cond.i959 = select i1 %cmp3.i, i64 %or.i958, i64 %and.i957
+  store i64 %div.i955, ptr %high.low.i, align 8
+  %high.i950.0.high.i950.0.high.0.high.0.high.0..i960 = load i64, ptr %high.i950, align 8
+  %low.i949.0.low.i949.0.low.0.low.0.low.0..i961 = load i64, ptr %low.i949, align 8
+  %sub.i962 = sub nsw i64 %high.i950.0.high.i950.0.high.0.high.0.high.0..i960, %low.i949.0.low.i949.0.low.0.low.0.low.0..i961
+  %cmp.i963 = icmp sgt i64 %sub.i962, 1
+  br i1 %cmp.i963, label %for.body.i964, label %turned_away.exit
 
 turned_away.exit:
-  %forks.addr.0.lcssa.i = phi i64 [ %90, %if.then322 ], [ %cond.i834, %for.body.i839 ]
-  call void @llvm.lifetime.end.p0(ptr %high.i825)
-  call void @llvm.lifetime.end.p0(ptr %low.i824)
-  store i64 %forks.addr.0.lcssa.i, ptr %arrayidx323, align 8
-  br label %if.end327
+  %forks.addr.0.lcssa.i = phi i64 [ %113, %if.then355 ], [ %cond.i959, %for.body.i964 ]
+  call void @llvm.lifetime.end.p0(ptr %high.i950)
+  call void @llvm.lifetime.end.p0(ptr %low.i949)
+  store i64 %forks.addr.0.lcssa.i, ptr %arrayidx356, align 8
+  br label %if.end360
 
-if.end327:
-  %residency74.11037 = phi i32 [ %residency74.0, %if.end318.thread ], [ %residency74.1, %turned_away.exit ], [ %residency74.1, %if.end318 ]
-  %level.sroa.86.11036 = phi i64 [ %level.sroa.86.0, %if.end318.thread ], [ %level.sroa.86.1, %turned_away.exit ], [ %level.sroa.86.1, %if.end318 ]
-  %level.sroa.100.141035 = phi i64 [ %level.sroa.100.12, %if.end318.thread ], [ %level.sroa.100.14, %turned_away.exit ], [ %level.sroa.100.14, %if.end318 ]
-  %or329 = or i32 %residency74.11037, %40
-  %residency330 = getelementptr inbounds %struct.Record, ptr %records, i64 %18, i32 2
-  store i32 %or329, ptr %residency330, align 4
-  store i64 %inc811022, ptr %last_touch, align 8
-  %inc333 = add nuw nsw i64 %at.0, 1
+if.end360:
+  %residency87.11200 = phi i32 [ %residency87.0, %if.end351.thread ], [ %residency87.1, %turned_away.exit ], [ %residency87.1, %if.end351 ]
+  %level.sroa.114.11199 = phi i64 [ %level.sroa.114.0, %if.end351.thread ], [ %level.sroa.114.1, %turned_away.exit ], [ %level.sroa.114.1, %if.end351 ]
+  %level.sroa.128.141198 = phi i64 [ %level.sroa.128.12, %if.end351.thread ], [ %level.sroa.128.14, %turned_away.exit ], [ %level.sroa.128.14, %if.end351 ]
+  %residency361 = getelementptr inbounds %struct.Record, ptr %records, i64 %37, i32 2
+  store i32 %residency87.11200, ptr %residency361, align 4
+  store i64 %inc971185, ptr %last_touch, align 8
+  br i1 %63, label %if.then364, label %if.end365
+
+if.then364:
+  %and.i967 = lshr i32 %residency87.11200, 1
+  %and.lobit.i968 = and i32 %and.i967, 1
+  %114 = xor i32 %and.lobit.i968, 1
+  %115 = zext i32 %114 to i64
+  %arrayidx1.i971 = getelementptr inbounds i64, ptr %dirty_lines, i64 %shr.i673
+  %116 = load i64, ptr %arrayidx1.i971, align 8
+  %add.i972 = add nsw i64 %116, %115
+  store i64 %add.i972, ptr %arrayidx1.i971, align 8
+  %or.i974 = or i32 %residency87.11200, 2
+  store i32 %or.i974, ptr %residency361, align 4
+  br label %if.end365
+
+if.end365:
+  %inc367 = add nsw i64 %at.1, 1
   br label %for.cond
 }
 

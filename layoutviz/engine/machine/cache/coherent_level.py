@@ -35,8 +35,8 @@ _TWIN_FIELDS = 5
 class _Setting(IntEnum):
     """The fields of `Settings` in `cores.c`."""
 
-    SETS, WAYS, LINE_BYTES, CORES, POLICY, CLAIMS, GRAIN_BITS = range(7)
-    IS_FIRST, HAS_ADDRESSES, TELLS_DEPTHS, TELLS_LOSSES, NOW = range(7, 12)
+    SETS, WAYS, LINE_BYTES, CORES, POLICY, CLAIMS, GRAIN_BITS, IS_ITS_TWIN = range(8)
+    IS_FIRST, HAS_ADDRESSES, TELLS_DEPTHS, TELLS_LOSSES, NOW = range(8, 13)
 
 
 def _claims_for(level: CacheLevel, below: Sequence[CacheLevel]) -> int:
@@ -62,14 +62,18 @@ class CoherentLevel:
         settings[_Setting.POLICY] = _POLICIES.index(geometry.policy)
         settings[_Setting.CLAIMS] = _claims_for(geometry, below)
         settings[_Setting.GRAIN_BITS] = ((geometry.line - 1) // _MOST_GRAINS).bit_length()
+        # A TLB loses no line to others, so if it is fully associative, its twin knows each victim without a search.
+        settings[_Setting.IS_ITS_TWIN] = geometry.is_tlb and geometry.sets == 1 and geometry.policy == "lru"
         # Zeros take no memory until they are written, and most runs never fill a large cache.
         self._ways = np.zeros((geometry.copies, geometry.sets, geometry.ways), WAY)
+        self._stamps = np.zeros(self._ways.shape, np.int64)
         self._set_states = np.zeros((geometry.copies, geometry.sets), np.int64)
         self._nodes = np.zeros((geometry.copies, geometry.lines, 3), np.int32)
         self._twins = np.zeros((geometry.copies, _TWIN_FIELDS), np.int64)
         self._twins[:, 0] = geometry.lines
         self._table, self._written = LineTable(), np.zeros(0, WRITTEN)
         self._next_group = no_ints()  # a ring through the groups of slots that have the same lines
+        self._dirty_lines = no_ints()  # in each group
         self._linked = 0  # groups
         self._first_groups: dict[int, int] = {}  # by the lines that they have
 
@@ -101,8 +105,8 @@ class CoherentLevel:
         losses = np.empty(most_leaving if Detail.LOSSES in self.details else 0, NOTICE)
         totals = np.zeros(5, np.int64)
         compiled_loop("touch_copies")(
-            *(self._settings, self._table.records, self._table.groups, self._next_group, self._written),
-            *(self._ways, self._set_states, self._twins, self._nodes),
+            *(self._settings, self._table.records, self._table.groups, self._next_group, self._dirty_lines),
+            *(self._written, self._ways, self._stamps, self._set_states, self._twins, self._nodes),
             *(count, slots, *masked_sets(_plain(touches.lines), self.geometry), asked.is_store),
             *map(_plain, (touches.address, asked.ends, touches.site, touches.thread)),
             *(write_slots, np.append(asked.write_times, EMPTY)),
@@ -141,6 +145,7 @@ class CoherentLevel:
         groups = self._table.groups
         if len(self._next_group) < len(groups):
             self._next_group = _lengthened(self._next_group, 2 * len(groups))
+            self._dirty_lines = _lengthened(self._dirty_lines, 2 * len(groups))
         ring, new_lines = self._next_group, groups[self._linked :] & (_LINE_MASK >> GROUP_BITS)
         for group, lines in enumerate(new_lines.tolist(), self._linked):
             first = self._first_groups.setdefault(lines, group)
@@ -150,15 +155,16 @@ class CoherentLevel:
     @property
     def nbytes(self) -> int:
         """About how much memory it takes."""
-        return sum(part.nbytes for part in (self._ways, self._nodes, self._table.records, self._written))
+        return sum(part.nbytes for part in (self._ways, self._stamps, self._nodes, self._table.records, self._written))
 
     def contents(self, sets: Ints, thread: int) -> tuple[Ints, Bools, Ints]:
         """Returns the columns of a `LevelContents`, for the copy that a thread uses."""
-        ways = self._ways[self.geometry.copy_of(thread), sets]
+        ways, newness = (part[self.geometry.copy_of(thread), sets] for part in (self._ways, self._stamps))
         if policy_of(self.geometry).is_recency_order:
-            ways = np.take_along_axis(ways, np.argsort(-ways["stamp"], axis=1, kind="stable"), axis=1)
-        is_held = ways["stamp"] > 0
-        slots, newness = ways["slot"][is_held], ways["stamp"].copy()
+            order = np.argsort(-newness, axis=1, kind="stable")
+            ways, newness = (np.take_along_axis(part, order, axis=1) for part in (ways, newness))
+        is_held = newness > 0
+        slots = ways["slot"][is_held]
         lines, is_dirty = np.full(ways.shape, EMPTY), np.zeros(ways.shape, bool)
         lines[is_held] = self._table.lines_at(slots) & _LINE_MASK
         is_dirty[is_held] = self._table.residency[slots] & DIRTY != 0

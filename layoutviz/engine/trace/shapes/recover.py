@@ -31,6 +31,7 @@ from layoutviz.ir.values import Argument, ConstantWord, GlobalRef, Value
 
 _LONG_TRACE = 1_000_000  # rows, from which another run is worth avoiding
 _ROWS_PER_OBJECT = 1000  # which take as long to trace as an object takes to make
+_ROWS_PER_PIECE = 2000
 _TOO_SMALL_FOR_ROWS = 128  # bytes
 _LARGEST_GROUP = 16  # objects that one instruction may reach and still be given a shape
 REARRANGED = "a pass has already rearranged it"
@@ -50,6 +51,8 @@ def recover_arrays(
 def is_slow_to_repeat(trace: Trace) -> bool:
     """Tells whether finding the shapes `at_a_glance` saves much time."""
     rows = trace.folded_rows + _ROWS_PER_OBJECT * len(trace.objects)
+    if trace.threads > 1:  # a dynamic schedule makes a piece of each chunk
+        rows += _ROWS_PER_PIECE * trace.pieces
     return not (trace.outline or trace.kernel.launch) and rows > _LONG_TRACE
 
 

@@ -69,12 +69,14 @@ class Survey:
         self.ranges: dict[Instruction, tuple[int, int]] = {}  # the least and greatest value of each checked index
         self.rows = 0  # of the trace as `Runs`
         self.folded_away = 0  # of those, the rows that later copies in a series would add
+        self.piece_count = 0
         self.overruns: dict[str, None] = {}  # the objects that the code reached outside of, with synthetic data
         self.is_cut_short = False  # a sampled survey gave up, and all figures are of the part that it ran
         self._furthest = FurthestAccesses(state)
         self.pieces: list[TracePiece] | None = [] if kept_rows else None
 
     def take(self, piece: TracePiece) -> None:
+        self.piece_count += 1
         if isinstance(piece, ThreadedPiece):
             piece, self.pieces = piece.piece, None
         if isinstance(piece, SeriesEnds):
