@@ -14,6 +14,7 @@ BENCHMARKS = (
     "advise",
     "advice",
     "padding",
+    "false_sharing",
     "merging",
     "lsr",
     "launch",

@@ -14,6 +14,7 @@ _C_FUNCTIONS = (
     r"|(a?(sin|cos|tan)h?|sincos|atan2|exp(2|10|m1)?|log(2|10|1p|b)?|pow|sqrt|cbrt|hypot|erfc?|[tl]gamma|fabs|fmod"
     r"|floor|ceil|trunc|l?l?round|l?l?rint|nearbyint|fmin|fmax|fma|copysign|ldexp|frexp|modf|remainder)[fl]?"
     r"|std(in|out|err)|opt(arg|ind|err|opt)"
+    r"|(pthread|omp|sched|sem|thrd|mtx|cnd)_\w+|get_nprocs(_conf)?"
 )
 # Names that begin with two underscores are the implementation's, and so is C++'s namespace `std`.
 _RESERVED = r"llvm\..*|__.*|_Z(n[wa]|d[la]).*|_Z(T[VIS])?N?K?(S[tasiod]|9__gnu_cxx|10__cxxabiv1).*"

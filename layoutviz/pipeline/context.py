@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 
 from layoutviz.engine.kernel.kernel import ArrayLayout, Kernel
-from layoutviz.engine.machine.events import MISS_CLASSES
+from layoutviz.engine.machine.events import CAPACITY, CONFLICT
 from layoutviz.engine.machine.gpu.requests import LOCAL
 from layoutviz.engine.machine.observers.counts import Cost
 from layoutviz.engine.trace.shapes.model import Array
@@ -75,6 +75,7 @@ class Change:
     words: str = ""  # what to change and where, in any language
     edit: Edit | None = None  # the same as data, from which a patch is written
     pass_name: str = ""
+    is_for_source_only: bool = False  # the pass could not make it in the IR
 
 
 class Context:
@@ -278,10 +279,22 @@ class Context:
         self._remark("note", message, at)
 
     def change(
-        self, name: str, *, c: str = "", numpy: str = "", ir: str = "", words: str = "", edit: Edit | None = None
+        self,
+        name: str,
+        *,
+        c: str = "",
+        numpy: str = "",
+        ir: str = "",
+        words: str = "",
+        edit: Edit | None = None,
+        is_for_source_only: bool = False,
     ) -> None:
-        """Tells `advise` how to get the same result in the source. If each change has an `edit`, it writes a patch."""
-        self._changes.append(Change(f"{name}", f"{c}", f"{numpy}", f"{ir}", f"{words}", edit, self._pass_name))
+        """Tells `advise` how to get the same result in the source. If each change has an `edit`, it writes a patch.
+
+        A change that `is_for_source_only` has not been made in the IR, so `advise` judges it by the patched source.
+        """
+        texts = f"{name}", f"{c}", f"{numpy}", f"{ir}", f"{words}"
+        self._changes.append(Change(*texts, edit, self._pass_name, is_for_source_only))
 
     def show(self, exhibit: Exhibit) -> None:
         """Shows a table, heatmap or graph that explains what the pass did."""
@@ -336,10 +349,10 @@ def bank_conflicts(context: Context, array: Array) -> int:
 @off_the_clock()
 def avoidable_costs(context: Context) -> dict[str, int]:
     """Returns the cycles that each array of the input loses to capacity misses, conflict misses and bank conflicts."""
-    stage, compulsory = context._stage, MISS_CLASSES.index("compulsory")
+    stage = context._stage
     costs = {name: bank_conflicts(context.fork(), array) for name, array in stage.arrays.items()}
     for level, penalty in zip(stage.counts(), context.target.miss_penalties(), strict=True):
         for (_, owner, miss_class), count in level.by_cause.items():
-            if owner >= 0 and miss_class != compulsory and (name := stage.trace.objects[owner].name) in costs:
+            if owner >= 0 and miss_class in (CAPACITY, CONFLICT) and (name := stage.trace.objects[owner].name) in costs:
                 costs[name] += count * penalty
     return costs

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from math import gcd
 
+from layoutviz.engine.kernel.placement import MALLOC_ALIGNMENT
+from layoutviz.ir.datalayout import align_up
 from layoutviz.ir.instructions import Location
 
 
@@ -57,6 +60,54 @@ class UseHugePages(Edit):
     """An object lies on pages of 2 MiB."""
 
     object: str
+
+
+@dataclass(frozen=True)
+class SpreadElements(Edit):
+    """An array's elements lie `stride` bytes apart, so that each has lines of its own."""
+
+    object: str
+    struct: str  # the name of the elements' type, if that is a struct
+    element_bytes: int
+    stride: int
+    line: int
+    is_declared: bool = False  # a declaration decides where it starts, and not an allocator or a caller
+
+
+def stride_anywhere(size: int, line: int) -> int:
+    """Returns the least stride at which things of `size` bytes share no line, wherever `malloc` puts the first."""
+    return align_up(size + line - gcd(size, MALLOC_ALIGNMENT), line)
+
+
+@dataclass(frozen=True)
+class PartFields(Edit):
+    """Each of these members of a struct, such as `tail` or `queue.tail`, shares no line with those before it."""
+
+    object: str
+    struct: str
+    members: tuple[str, ...]
+    line: int
+    is_declared: bool = False
+    is_array: bool = False  # so its last members must share no line with the next struct's first
+
+
+@dataclass(frozen=True)
+class StartOnLine(Edit):
+    """An object shares no line with the next that gets this edit."""
+
+    object: str
+    element_bytes: int
+    line: int
+    is_declared: bool = False
+    allocations: tuple[Location, ...] = ()  # the calls that make it, if it lies on the heap
+
+
+@dataclass(frozen=True)
+class SetChunkSize(Edit):
+    """A parallel loop deals its iterations out so many at a time."""
+
+    loop: Location  # of its pragma, or its `prange`
+    iterations: int
 
 
 @dataclass(frozen=True)

@@ -5,22 +5,33 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Literal
 
 from layoutviz.plugin import Array, Context, Cost, Option, Pass, option, types, values
-from layoutviz.plugin.layouts import Uses, padded, padding_obstacles, with_calls_inlined
+from layoutviz.plugin.layouts import (
+    Uses,
+    avoidable_costs,
+    element_of,
+    is_each_threads_own,
+    padded,
+    padding_obstacles,
+    with_calls_inlined,
+)
 from layoutviz_padding import open64
+from layoutviz_padding.false_sharing import MOST_PARTS, OwnLines, SharingSearch, may_be_aligned
 from layoutviz_padding.plan import PaddingPlan, explain
 from layoutviz_padding.search import Candidates, PaddingSearch, weighed_against_wide_accesses
 
 _MANUAL = {"strategy": "manual"}
 _LARGEST = 1 << 24
+_LEAST_AVOIDABLE = 0.05  # of the cost
 
 
 @dataclass(frozen=True)
 class Padding(Pass):
-    """Lengthens rows and moves arrays apart, so that accesses spread over cache sets and banks."""
+    """Lengthens rows and moves data apart, so that it spreads over sets and banks, and threads share no lines."""
 
     position = 10
 
@@ -86,35 +97,64 @@ class Padding(Pass):
             name = array.shown_name
             help_, label = f"Bytes by which the objects after {name} move up.", f"gap after {name}"
             yield Option(
-                _gap_key(array), 0, help_, label, maximum=1 << 30, slider_end=64 * line, step=line, implies=_MANUAL
+                _key("gap", array), 0, help_, label, maximum=1 << 30, slider_end=64 * line, step=line, implies=_MANUAL
             )
+        if context.kernel.uses_threads:
+            yield from self._options_for_threads(context)
+
+    def _options_for_threads(self, context: Context) -> Iterator[Option]:
+        line = context.target.caches[0].line
+        sized = partial(Option, default=0, maximum=_LARGEST, slider_end=2 * line, implies=_MANUAL)
+        for array in _spreadable(context):
+            name = array.shown_name
+            help_ = f"Bytes after each element of {name}, to give each thread's a line of its own."
+            yield sized(_key("spread", array), help=help_, label=f"spread {name}", step=4)
+        for array in self._with_rows_handed_on(context):
+            help_ = f"Elements added to the rows of {array.shown_name}, which threads get pointers to."
+            yield sized(f"{_key('spread', array)}.rows", help=help_, label=f"{array.shown_name} rows")
+        for array in _alignable(context):
+            name = array.shown_name
+            yield Option(_key("align", array), False, f"Start {name} on a new line.", f"align {name}", implies=_MANUAL)
+
+    def _with_rows_handed_on(self, context: Context) -> list[Array]:
+        obstacles = padding_obstacles(context, _with_rows(context), scope=self.scope)
+        return [array for array in _with_rows(context) if array.name in obstacles and len(array.layout.extents) == 2]
 
     def apply(self, context: Context) -> None:
         working, rules = with_calls_inlined(context), dict[str, str]()
         obstacles = padding_obstacles(working, _with_rows(working), scope=self.scope)
+        paddable = [array for array in _with_rows(working) if array.name not in obstacles]
+        own_lines, cured = self._own_lines_as_given(working, context), working
+        if self.strategy == "search" and working.kernel.uses_threads:
+            sharing = SharingSearch(working, context, {array.name for array in paddable}, self.scope)
+            own_lines, cured = sharing.run(), sharing.cured
+            _choose(context, working, own_lines)
         for name, reason in obstacles.items():
-            context.missed(f"The rows of {working.arrays[name].shown_name} stay as they are: {reason}.")
+            if name not in own_lines.rearranged:
+                context.missed(f"The rows of {working.arrays[name].shown_name} stay as they are: {reason}.")
         if self.inter:
             for name in _pooled(working):
                 context.missed(f"No gaps go between {name}: so many small blocks are traced as one pool.")
-        paddable = [array for array in _with_rows(working) if array.name not in obstacles]
         if self.strategy == "manual":
             plan = self._as_given(context, paddable, self._spaced(working))
         elif self.strategy == "open64":
             plan = self._by_open64(working, context, paddable, rules)
         else:
-            plan = self._searched(working, context, paddable)
-        if plan:
+            plan = self._searched(working, context, paddable, own_lines, cured)
+        if plan or own_lines:
             if working is not context:
                 context.continue_from(working)
                 context.note("Calls were inlined, so that the addresses could be followed through them.")
             explain(context, plan, rules)
             plan.carry_out(context)
+            own_lines.carry_out(context, self.scope)
 
     def sketch(self, context: Context) -> bool:
         if self.strategy != "manual":
             return False
         described = _described(context)
+        if self._own_lines_as_given(described, context):
+            return False
         obstacles = padding_obstacles(described, _with_rows(described), scope=self.scope)
         paddable = [array for array in _with_rows(described) if array.name not in obstacles]
         context.continue_from(described)
@@ -152,13 +192,27 @@ class Padding(Pass):
         for array in paddable:
             keys = (_pad_key(array, axis) for axis in range(1, len(array.layout.extents)))
             pads[array.name] = (0, *(int(context.options[key]) for key in keys))
-        asked = {array.name: int(context.options[_gap_key(array)]) for array in spaced}
+        asked = {array.name: int(context.options[_key("gap", array)]) for array in spaced}
         line = context.target.caches[0].line
         if any(gap % line for gap in asked.values()):
             context.note(f"Gaps are rounded up to whole lines of {line} B.")
         if self.pad and not paddable:
             context.missed("No object that can be padded is indexed by rows and columns.")
         return PaddingPlan(pads, {name: gap + -gap % line for name, gap in asked.items()})
+
+    def _own_lines_as_given(self, working: Context, told: Context) -> OwnLines:
+        if self.strategy != "manual" or not working.kernel.uses_threads:
+            return OwnLines()
+        elements = {array.name: int(told.options[_key("spread", array)]) for array in _spreadable(working)}
+        rows = {
+            array.name: int(told.options[f"{_key('spread', array)}.rows"])
+            for array in self._with_rows_handed_on(working)
+        }
+        return OwnLines(
+            elements={name: room for name, room in elements.items() if room},
+            rows={name: pad for name, pad in rows.items() if pad},
+            aligned=tuple(array.name for array in _alignable(working) if told.options[_key("align", array)]),
+        )
 
     def _by_open64(self, working: Context, told: Context, paddable: list[Array], rules: dict[str, str]) -> PaddingPlan:
         """Follows Open64's rules on `working`. The remarks go to `told`, and the reasons for each pad into `rules`."""
@@ -189,15 +243,35 @@ class Padding(Pass):
             told.missed("Open64's rules pad nothing here.")
         return plan
 
-    def _searched(self, working: Context, told: Context, paddable: list[Array]) -> PaddingPlan:
-        """Searches on `working`. The remarks and the chosen options go to `told`."""
+    def _searched(
+        self, working: Context, told: Context, paddable: list[Array], own_lines: OwnLines, cured: Context
+    ) -> PaddingPlan:
+        """Searches on `working`, or on `cured`, which has the `own_lines`. Remarks and chosen options go to `told`."""
+        plan = PaddingPlan()
+        if not own_lines and _may_have_conflicts(working):
+            plan = self._against_conflicts(working, told, paddable, self._spaced(working))
+        elif cured is not working and _may_have_conflicts(cured):
+            left = [cured.arrays[array.name] for array in paddable if array.name not in own_lines.rearranged]
+            plan = self._against_conflicts(cured, told, left, []) if left else plan
+        plan = PaddingPlan({**plan.pads, **own_lines.pads}, plan.gaps)
+        for array in paddable:
+            for axis in range(1, len(array.layout.extents)):
+                told.chose(_pad_key(array, axis), plan.pads[array.name][axis] if array.name in plan.pads else 0)
+        for array in self._spaced(working):
+            told.chose(_key("gap", array), plan.gaps.get(array.name, 0))
+        if not plan and not own_lines:
+            told.missed("Nothing helps: no pad or gap that was tried within the budget lowers the cost.")
+        return plan
 
+    def _against_conflicts(
+        self, working: Context, told: Context, paddable: list[Array], spaced: list[Array]
+    ) -> PaddingPlan:
         def confirm(plan: PaddingPlan) -> Cost:
             trial = working.fork()
             plan.carry_out(trial)
             return trial.cost()
 
-        spaced, line = self._spaced(working), working.target.caches[0].line
+        line = working.target.caches[0].line
         rival = self._by_open64(working, working.fork(), paddable, {})
         gaps = {array.name: -(-rival.gaps.get(array.name, 0) // line) * line for array in spaced}
 
@@ -206,15 +280,24 @@ class Padding(Pass):
             return PaddingSearch(candidates, paddable, spaced).run(PaddingPlan(rival.pads, gaps), confirm)
 
         plan = search(1) if paddable or spaced else PaddingPlan()
-        plan = weighed_against_wide_accesses(working, told, plan, search)
-        for array in paddable:
-            for axis in range(1, len(array.layout.extents)):
-                told.chose(_pad_key(array, axis), plan.pads[array.name][axis] if array.name in plan.pads else 0)
-        for array in spaced:
-            told.chose(_gap_key(array), plan.gaps.get(array.name, 0))
-        if not plan:
-            told.missed("Nothing helps: no pad or gap that was tried within the budget lowers the cost.")
-        return plan
+        return weighed_against_wide_accesses(working, told, plan, search)
+
+
+def _choose(told: Context, working: Context, own_lines: OwnLines) -> None:
+    for name, room in own_lines.elements.items():
+        told.chose(_key("spread", working.arrays[name]), room)
+    for name, pad in own_lines.rows.items():
+        told.chose(f"{_key('spread', working.arrays[name])}.rows", pad)
+    for name in own_lines.aligned:
+        told.chose(_key("align", working.arrays[name]), True)
+
+
+def _may_have_conflicts(context: Context) -> bool:
+    """Threads are slow to simulate, so there the search is spared where other pads and gaps could gain little."""
+    if not context.kernel.uses_threads:
+        return True
+    cost = context.cost()
+    return sum(avoidable_costs(context).values()) + cost.other > cost.total * _LEAST_AVOIDABLE
 
 
 def _described(context: Context) -> Context:
@@ -226,6 +309,19 @@ def _with_rows(context: Context) -> list[Array]:
     """Returns the first array of each group that has more than one axis."""
     firsts = (array for array in context.arrays.values() if array.name == array.group[0])
     return [array for array in firsts if len(array.layout.extents) > 1]
+
+
+def _spreadable(context: Context) -> list[Array]:
+    """Returns the first array of each group that could have an element for each thread."""
+    firsts = {array.shown_name: array for array in reversed(context.arrays.values()) if array.name == array.group[0]}
+    plain = (array for array in reversed(firsts.values()) if array.layout.is_plain and not is_each_threads_own(array))
+    return [array for array in plain if 1 < array.layout.bytes / element_of(context, array).size <= MOST_PARTS]
+
+
+def _alignable(context: Context) -> list[Array]:
+    """Returns the objects that the code may make itself. The first of like objects stands for them all."""
+    firsts = {array.shown_name: array for array in reversed(context.arrays.values())}
+    return [array for array in reversed(firsts.values()) if may_be_aligned(array)]
 
 
 def _pooled(context: Context) -> list[str]:
@@ -255,14 +351,10 @@ def _source_axis(array: Array, axis: int) -> int:
     return len(array.layout.extents) - 1 - axis if array.layout.column_major else axis
 
 
-def _key_name(array: Array) -> str:
-    return re.sub(r"[,=\s]", "_", array.shown_name)
+def _key(kind: str, array: Array) -> str:
+    return f"{kind}." + re.sub(r"[,=\s]", "_", array.shown_name)
 
 
 def _pad_key(array: Array, axis: int) -> str:
-    key = f"pad.{_key_name(array)}"
+    key = _key("pad", array)
     return key if axis == len(array.layout.extents) - 1 else f"{key}.{_source_axis(array, axis)}"
-
-
-def _gap_key(array: Array) -> str:
-    return f"gap.{_key_name(array)}"

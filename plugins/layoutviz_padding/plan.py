@@ -99,17 +99,17 @@ def _spell_out(context: Context, plan: PaddingPlan) -> None:
         shifts[area] += -(-gaps.get(array.name, 0) // line) * line
         layout, name = padded(array.layout, pads) if pads else array.layout, array.shown_name
         gap = Gap(name, layout.bytes, layout.element_bytes, shift, gaps.get(array.name, 0))
-        code = {"numpy": _in_numpy(array, layout, shift), "ir": _in_ir(array, layout, shift)}
+        numpy, ir = _in_numpy(array, layout, shift), _in_ir(array, layout, shift)
         if pads and (not array.like or array.name == array.group[0]):
             edit = PadRows(name, layout.element_bytes, array.layout.stored, pads)
-            context.change(array.name, words=_pads_in_words(array, layout), edit=edit, **code)
-            code = {}
+            context.change(array.name, words=_pads_in_words(array, layout), edit=edit, numpy=numpy, ir=ir)
+            numpy = ir = ""
         if array.like and array.name in plan.gaps:
             words = f"Allocate {gap.after:,} B more for each of the {like_counts[array.like]:,} objects of {name}."
             context.change(name, words=words, edit=gap)
         elif shift and not array.like:
             words = f"Allocate {shift:,} B more for {name}, and start it that far into its block."
-            context.change(name, words=words, edit=gap, **code)
+            context.change(name, words=words, edit=gap, numpy=numpy, ir=ir)
         elif gap.after and not array.like and array.name != last:
             context.change(name, edit=gap)
 

@@ -9,7 +9,18 @@ from itertools import islice
 from typing import Literal
 
 from layoutviz.plugin import Array, Context, Option, Pass, Row, Table, option
-from layoutviz.plugin.layouts import Field, Struct, Uses, field_accesses, regroup, struct_of, with_calls_inlined
+from layoutviz.plugin.layouts import (
+    Field,
+    Struct,
+    Uses,
+    element_of,
+    field_accesses,
+    part_fields,
+    regroup,
+    struct_of,
+    with_calls_inlined,
+)
+from layoutviz_struct_layout.parting import may_be_parted, searched_firsts, shared_falsely
 
 _MOST_ARRAYS = 8
 _LEAST_GAIN = 0.01  # over the layout as it is, and over one that changes less code
@@ -34,11 +45,14 @@ class StructLayout(Pass):
     @classmethod
     def suggest(cls, context: Context) -> Iterator[Mapping[str, str]]:
         all_uses = [Uses(context, array) for array, _ in _arrays_of_structs(context) if not array.obstacle]
-        if any(not uses.visibility() for uses in all_uses):
+        shared = [Uses(context, array, follows_parts=True) for array in shared_falsely(context)]
+        if any(not uses.visibility() for uses in (*all_uses, *shared)):
             yield {}
         if not context.whole_program and any(uses.obstacle(legal=True) for uses in all_uses):
             yield {"scope": "what-if"}
             yield {"scope": "what-if", "layout": "reorder"}  # which needs no change in the callers' source
+        elif any(uses.visibility() or uses.escape() for uses in shared):
+            yield {"scope": "what-if"}
 
     def input_options(self, context: Context) -> Iterator[Option]:
         for array, _ in _arrays_of_structs(with_calls_inlined(context)):
@@ -46,20 +60,39 @@ class StructLayout(Pass):
             yield Option(_key("layout", array), self.layout, f"The layout of {name}.", name, _LAYOUTS)
             about = f"The hot fields of {name}, as in x+y; by default those that the run touches most."
             yield Option(_key("hot", array), "", about, f"hot in {name}")
+        for array in {array.shown_name: array for array in may_be_parted(with_calls_inlined(context))}.values():
+            about = f"The fields of {array.shown_name} that start a new line, as in x+y, so that threads share none."
+            yield Option(_key("apart", array), "", about, f"apart in {array.shown_name}")
 
     def apply(self, context: Context) -> None:
         working = with_calls_inlined(context)
-        arrays, chosen = _arrays_of_structs(working), dict[str, Groups]()
-        if not arrays:
+        parted, chosen = self._parted(context, working), dict[str, Groups]()
+        arrays = [(array, struct) for array, struct in _arrays_of_structs(working) if array.name not in parted]
+        if not arrays and not parted:
             hint = "" if context.whole_program else " Where IR steps by bytes alone, only debug info (-g) shows one."
             context.missed(f"The kernel touches no array of structs.{hint}")
         for array, struct in arrays:
             if groups := self._choice(context, working, array, struct, chosen):
                 chosen[array.name] = groups
-        if chosen and working is not context:
+        if (chosen or parted) and working is not context:
             context.continue_from(working)
             context.note("Calls were inlined, so that the addresses could be followed through them.")
         self._carry_out(context, chosen)
+        for name, firsts in parted.items():
+            part_fields(context, context.arrays[name], firsts, scope=self.scope)
+
+    def _parted(self, told: Context, working: Context) -> dict[str, list[str]]:
+        """Returns the fields that are to start a new line, for each struct that threads would share falsely."""
+        parted = {}
+        for array in may_be_parted(working):
+            key, named = _key("apart", array), element_of(working, array).member_names
+            firsts = _fields_listed(told, array, key, named)
+            if firsts == [] and told.options.get(_key("layout", array), self.layout) == "auto":
+                firsts = searched_firsts(working, array, self.scope)
+                told.chose(key, "+".join(name.removeprefix("+") for name in firsts))
+            if firsts:
+                parted[array.name] = firsts
+        return parted
 
     def _carry_out(self, context: Context, plan: Mapping[str, Groups]) -> bool:
         return all(regroup(context, context.arrays[name], groups, scope=self.scope) for name, groups in plan.items())
@@ -97,10 +130,7 @@ class StructLayout(Pass):
     def _offered(self, told: Context, working: Context, array: Array, struct: Struct, wanted: str) -> dict[str, Groups]:
         """Returns the layouts that the options allow, by kind."""
         named, key = [field.name for field in struct.fields], _key("hot", array)
-        listed = filter(None, str(told.options[key]).split("+"))
-        hot = [f"+{name}" if f"+{name}" in named else name for name in listed]  # one with no name goes by its offset
-        if strangers := [name for name in hot if name not in named]:
-            told.missed(f"{array.shown_name} stays as it is: it has no field {strangers[0]}, only {', '.join(named)}.")
+        if (hot := _fields_listed(told, array, key, named)) is None:
             return {}
         hot = hot or list(_hot_fields(field_accesses(working, array)))
         layouts = _candidates(struct, hot)
@@ -122,6 +152,16 @@ def _arrays_of_structs(context: Context) -> list[tuple[Array, Struct]]:
 def _saves_misses(trial: Context, unchanged: Context) -> bool:
     """Where a layout saves none, its gain would rest on how the compiler vectorises whole structs, which varies."""
     return trial.cost().total < unchanged.cost().total * (1 - _LEAST_GAIN)
+
+
+def _fields_listed(told: Context, array: Array, key: str, named: Sequence[str]) -> list[str] | None:
+    """Returns the fields in an option such as `x+y`. Returns None, after a remark, if one is not among the `named`."""
+    listed = filter(None, str(told.options[key]).split("+"))
+    fields = [f"+{name}" if f"+{name}" in named else name for name in listed]  # one with no name goes by its offset
+    if strangers := [name for name in fields if name not in named]:
+        told.missed(f"{array.shown_name} stays as it is: it has no field {strangers[0]}, only {', '.join(named)}.")
+        return None
+    return fields
 
 
 def _key(kind: str, array: Array) -> str:

@@ -107,7 +107,7 @@ int kernel(int owned[8][16], int *pitched, int n) {
 #ifdef DUMP
     fwrite(hidden, 1, 512, stdout);
 #endif
-#pragma omp target map(named[0:8][0:16])
+#pragma acc update host(named[0:8][0:16])
     return s + owned[1][1];
 }
 """

@@ -2,7 +2,9 @@
 
 import os
 
+THOROUGH = bool(os.environ.get("THOROUGH"))
+
 
 def some(cases):
     cases = list(cases)
-    return cases if os.environ.get("THOROUGH") else cases[: max(4, len(cases) // 3)]
+    return cases if THOROUGH else cases[: max(4, len(cases) // 3)]

@@ -25,10 +25,10 @@ def apply(diff):
     subprocess.run(["patch", "-p1", "--binary", "-s", "-F0"], input=diff.encode(errors="surrogateescape"), check=True)
 
 
-def output_of(*files):
+def output_of(*files, flags=()):
     compiler = "clang++" if files[0].endswith(".cpp") else "clang"
     strict = ["-Werror=incompatible-pointer-types", "-Werror=implicit-function-declaration", "-Werror=array-bounds"]
-    subprocess.run([compiler, *strict, *files, "-o", "program"], check=True)
+    subprocess.run([compiler, *strict, *flags, *files, "-o", "program"], check=True)
     printed = subprocess.run(["./program"], capture_output=True, check=True, env={"MALLOC_PERTURB_": "77"}).stdout
     assert printed
     return printed

@@ -17,6 +17,9 @@ from layoutviz.study.settings import Settings
 DATA = Path(__file__).parents[1] / "data"
 CORPUS = Path(__file__).parents[3] / "shared" / "corpus"
 needs_clang = pytest.mark.skipif(not find_clang(), reason="needs clang")
+needs_openmp = pytest.mark.skipif(
+    not (find_clang() and any(Path("/usr/lib").glob("llvm-*/lib/libomp.so"))), reason="needs clang and libomp-dev"
+)
 needs_corpus = pytest.mark.skipif(not CORPUS.is_dir(), reason="needs the corpus beside the project")
 
 # The interpreter alone; batches and runs wherever they can be; batches so small that they are often refused;

@@ -70,6 +70,8 @@ def _how_ranked(cures: list[Suggestion]) -> str:
 
 
 def _measured(cure: Suggestion, contest: Contest) -> Measured:
+    if any(change.is_for_source_only for change in cure.changes):
+        raise InputError("no pass states its new layout, so its results cannot be compared with the old ones")
     timed = contest.run(cure.passes, cure.source_patch)
     before, after = timed.times
     speedup = Speedup.of(before, after)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from layoutviz.pipeline.context import Change
+from layoutviz.pipeline.context import Change, Remark
 from layoutviz.pipeline.edits import Edit
 from layoutviz.pipeline.stage import Stage
 from layoutviz.readers.detect import kind_of
@@ -23,10 +23,28 @@ def suggestion_with_patch(trial: Trial, ranking: Evaluation) -> Suggestion:
     """Returns the trial's suggestion, with a patch or with the reason why there is none."""
     suggestion = replace(trial.suggestion(), changes=_in_its_language(trial.changes, ranking))
     try:
-        patch = _patch(trial, ranking)
+        patch = trial.patch or _patch(trial, ranking)
     except NoPatch as reason:
         return replace(suggestion, no_patch=f"There is no patch, since {reason}.")
     return replace(suggestion, patch=patch.diff, source_patch=patch)
+
+
+def judged_by_patch(trial: Trial, ranking: Evaluation) -> Trial:
+    """Returns the trial with the figures of its patched source. Without one, it keeps those of the IR."""
+    from layoutviz.study.patches.writing import proved_patch  # the parsers take time to load
+
+    try:
+        patch, stage = proved_patch(ranking, _edits(trial, ranking))
+    except NoPatch as reason:
+        return replace(trial, remarks=(*trial.remarks, Remark("", "missed", f"There is no patch, since {reason}.")))
+    return replace(trial.with_figures(trial.before, Figures.of(stage)), patch=patch) if stage else trial
+
+
+def stage_of_patch(patch: Patch, ranking: Evaluation) -> Stage:
+    from layoutviz.study.patches.draft import Draft
+    from layoutviz.study.patches.proof import patched_evaluation
+
+    return patched_evaluation(Draft(ranking), patch).before
 
 
 def with_a_patch_first(best_first: list[Suggestion]) -> list[Suggestion]:

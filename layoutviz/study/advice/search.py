@@ -21,7 +21,7 @@ from layoutviz.pipeline.run import is_left_to_compiler, suggestions
 from layoutviz.pipeline.stage import Stage
 from layoutviz.plugin.discovery import Failure
 from layoutviz.study.advice import effort
-from layoutviz.study.advice.patching import suggestion_with_patch, with_a_patch_first
+from layoutviz.study.advice.patching import judged_by_patch, stage_of_patch, suggestion_with_patch, with_a_patch_first
 from layoutviz.study.advice.suggestions import Advice, Suggestion
 from layoutviz.study.advice.trials import Figures, Trial, left_to_compiler, ranked
 from layoutviz.study.causes import guessed_placement
@@ -127,6 +127,11 @@ class _Search:
         return self._ranking.settings.budget is not None
 
     def _stage_after(self, trial: Trial) -> Stage:
+        if trial.patch:
+            return stage_of_patch(trial.patch, self._ranking)
+        return self._stage_after_passes(trial)
+
+    def _stage_after_passes(self, trial: Trial) -> Stage:
         runs = self._ranking.run_in_turn(trial.passes, self._stage)
         return runs[-1].stage if runs else self._stage
 
@@ -151,7 +156,7 @@ class _Search:
         """Tries what each pass suggests for the code as the `first` trial leaves it."""
         names = [plugin.name for plugin in self._session.plugins.working("pass") if plugin.name not in first.pass_names]
         names = [name for name in names if only is None or name in only]
-        stage = self._stage_after(first)
+        stage = self._stage_after_passes(first)
         with suppress(LayoutvizError):  # the passes that need the shapes will say what is wrong
             _ = stage.arrays  # found here, once for all the processes
         works = [partial(self._try_pass, name, first, stage) for name in names]
@@ -180,7 +185,9 @@ class _Search:
                 if is_redundant:
                     results.declined.append(left_to_compiler(run))
                 else:
-                    results.trials.append(first.followed_by(run))
+                    trial = first.followed_by(run)
+                    is_changed = run.changes and trial.needs_source
+                    results.trials.append(judged_by_patch(trial, self._ranking) if is_changed else trial)
         except PluginError as error:  # one broken pass must not cost the others' advice
             results.failure = Failure.of(name, error)
         except LayoutvizError as error:
@@ -244,7 +251,7 @@ class _Search:
 
     def _confirmed(self, trials: list[Trial]) -> list[Trial]:
         """Returns the trials with closer figures, as far as the budget allows."""
-        befores = [(replace(trial, passes=()), trial.is_placed_otherwise) for trial in trials]
+        befores = [(replace(trial, passes=(), patch=None), trial.is_placed_otherwise) for trial in trials]
         wanted = {(trial.passes, is_moved): trial for trial, is_moved in befores}
         wanted |= {(trial.passes, trial.is_placed_otherwise): trial for trial in trials}
         keys = list(wanted)

@@ -11,6 +11,7 @@ from layoutviz.pipeline.run import PassRun
 from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.study.advice.suggestions import Suggestion
 from layoutviz.study.inputs.launches import sampled_groups_assumptions
+from layoutviz.study.patches.patch import Patch
 from layoutviz.study.reports.gpu_report import GPU_FIGURES, gpu_report
 from layoutviz.study.reports.sampling import sampling_assumptions
 
@@ -19,6 +20,7 @@ _LEAST_GAIN_IN_TIME = 0.13  # a speed-up of 1.15; the model of time may be off b
 _LEAST_ESTIMATED_GAIN = 0.02  # two samples of equally good code differ by up to about this
 _MOST_REMARKS = 3
 _SHORTENED_LOOPS = "of each long loop only the first iterations and the last are traced, and the counts scaled up"
+_BY_PATCH = "The pass cannot make all of that in the IR, so these figures are those of the patched source."
 _OTHER_FIGURES = "These figures are for another plausible placement, since the guessed addresses would flatter it."
 
 
@@ -79,6 +81,7 @@ class Trial:
     remarks: tuple[Remark, ...] = ()
     changes: tuple[Change, ...] = ()
     is_placed_otherwise: bool = False  # the figures are not for the guessed addresses
+    patch: Patch | None = None  # if the figures are those of the patched source, since the IR lacks a change
 
     def followed_by(self, run: PassRun) -> Trial:
         return replace(
@@ -87,10 +90,16 @@ class Trial:
             passes=(*self.passes, run.settled_text),
             remarks=self.remarks + run.remarks,
             changes=self.changes + run.changes,
+            patch=None,
         )
 
     def with_figures(self, before: Figures, after: Figures) -> Trial:
         return replace(self, before=before, after=after.comparable_to(before))
+
+    @property
+    def needs_source(self) -> bool:
+        """Whether a pass has left one of its changes to the source."""
+        return any(change.is_for_source_only for change in self.changes)
 
     @property
     def tried(self) -> str:
@@ -121,6 +130,8 @@ class Trial:
 
     def suggestion(self) -> Suggestion:
         before, after, summary = self.before, self.after, _summary(self.remarks)
+        if self.patch:
+            summary = f"{' '.join(dict.fromkeys(change.words for change in self.changes))} {_BY_PATCH}".strip()
         return Suggestion(
             passes=list(self.passes),
             tried=self.tried,

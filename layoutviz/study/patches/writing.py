@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from layoutviz.errors import LayoutvizError
-from layoutviz.pipeline.edits import Edit, FuseLoops, ReorderLoops
+from layoutviz.pipeline.edits import Edit, FuseLoops, ReorderLoops, SetChunkSize
 from layoutviz.pipeline.stage import Stage
+from layoutviz.study.patches.chunk_size import write_chunk_sizes
 from layoutviz.study.patches.draft import Draft
 from layoutviz.study.patches.layouts.writer import LAYOUT_EDITS, write_layouts
 from layoutviz.study.patches.loops.writer import write_loops
@@ -21,6 +22,7 @@ Writer = Callable[[Draft, Sequence[Any]], None]
 # so that a writer that copies a loop's body copies their changes with it.
 WRITERS: list[tuple[tuple[type[Edit], ...], Writer]] = [
     (LAYOUT_EDITS, write_layouts),
+    ((SetChunkSize,), write_chunk_sizes),
     ((ReorderLoops, FuseLoops), write_loops),
 ]
 

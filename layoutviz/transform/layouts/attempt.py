@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from itertools import chain
 
 from layoutviz.engine.trace.shapes.model import Array
 from layoutviz.ir.instructions import Instruction
@@ -11,6 +12,7 @@ from layoutviz.ir_edits.inline import inline_call, inline_calls, why_not_inlinab
 from layoutviz.pipeline.context import Context
 from layoutviz.transform.layouts.pointer_flow import PointerFlow
 from layoutviz.transform.layouts.pointer_index import PointerIndex, PointerUse
+from layoutviz.transform.layouts.regions import separate_regions
 from layoutviz.transform.layouts.uses import Declined, Scope, Uses, check_users, extents_of_group, seeds_of
 
 
@@ -68,11 +70,24 @@ def with_calls_inlined(context: Context) -> Context:
 def _inlined_input(given: Context) -> Context | None:
     """Returns None if there is nothing to inline."""
     context = given
-    if _calls_hide_addresses(context, context.arrays.values()) and inline_calls(context.module, context.function):
+    if _calls_hide_addresses(context, context.arrays.values()) and _inline_in_each_thread(context):
         context = context.analysed()
-    if _inline_helpers(context):
+    has_helpers = _inline_helpers(context)
+    if separate_regions(context.module, context.function) or has_helpers:
         context = context.analysed()
     return None if context is given else context.fork()
+
+
+def _inline_in_each_thread(context: Context) -> int:
+    """Inlines the calls in the kernel, and in the functions that it runs in threads. Returns how many those were."""
+    module, functions, count = context.module, [context.function], 0
+    for function in functions:  # the list grows meanwhile
+        count += inline_calls(module, function)
+        starts = PointerIndex(module).thread_starts if context.kernel.uses_threads else {}
+        for start in chain.from_iterable(starts.values()):
+            if start.function is function and start.started not in functions:
+                functions.append(start.started)
+    return count
 
 
 def _calls_hide_addresses(context: Context, arrays: Iterable[Array]) -> bool:

@@ -12,21 +12,24 @@ from layoutviz.analysis.accesses import Reference, memory_call, references
 from layoutviz.analysis.addresses import Congruence, position_in_object
 from layoutviz.analysis.library import library_name
 from layoutviz.analysis.standard_library import is_standard
+from layoutviz.analysis.threads import thread_call_of
 from layoutviz.ir.attributes import call_text, may_be_replaced
 from layoutviz.ir.instructions import CALLS, PURE, Instruction
 from layoutviz.ir.module import Function, GlobalVariable
-from layoutviz.ir.types import PointerType
+from layoutviz.ir.types import I8, PointerType
 from layoutviz.ir.values import Argument, ConstantExpr, GlobalRef, Value, symbols_in
 from layoutviz.transform.layouts.allocation import is_allocation, is_release, writes_new_pointer
 from layoutviz.transform.layouts.pointer_index import (
     PointerIndex,
     PointerUse,
     access_bytes,
+    handed_as,
     objects_behind,
 )
 
 _HINTS = re.compile(r"llvm\.(lifetime|prefetch|assume|invariant\.(start|end)).*")
 _DEEPEST_HOLDER = 3  # a pointer in a struct in a struct in a struct
+_MOST_SLOTS = 256
 _START: Congruence = (0, 0)
 BELONGS_TO_CALLER = "it belongs to the caller"
 
@@ -50,11 +53,20 @@ class PointerFlow:
 
     The `roots` are the values that point to the object's first byte. Every other pointer to it is made from one.
     Memory that keeps the address, such as a struct with a pointer field, is a holder, and has a flow of its own.
+
+    With `follows_parts`, pointers into the object are followed through calls and memory too, as when each thread gets
+    `&jobs[t]`. The roots then point some multiple of `period` bytes into it.
     """
 
-    def __init__(self, index: PointerIndex, seeds: Iterable[Value], depth: int = 0) -> None:
+    def __init__(
+        self, index: PointerIndex, seeds: Iterable[Value], depth: int = 0, *, follows_parts: bool = False
+    ) -> None:
         self.index, self._module = index, index.module
         self._depth = depth  # how many holders lie between this object and the array
+        self._follows_parts = follows_parts
+        self.period = 0
+        self.handed_parts: list[PointerUse] = []  # the pointers past its start that are stored, passed or returned
+        self.numbers: list[PointerUse] = []  # where a pointer into it is turned into a number
         self.roots: set[Value] = set()
         self.accesses: list[tuple[PointerUse, Reference]] = []
         self.allocations: list[Instruction] = []  # calls and `alloca`s that make the object
@@ -92,12 +104,16 @@ class PointerFlow:
         kind: Literal["outside", "element"] = "outside" if self.index.position(use) == _START else "element"
         self.escapes.append(Escape(kind, f"its address is {doing} at {use.instruction.where}"))
 
-    def _is_start(self, use: PointerUse, doing: str) -> bool:
-        """Returns whether it points to the first byte. Only then can it be followed through a call or memory."""
-        if self.index.position(use) != _START:
+    def _can_follow(self, use: PointerUse, doing: str) -> bool:
+        """Returns whether it can be followed through a call or memory, and so become a root."""
+        position = self.index.position(use)
+        if position != _START and not self._follows_parts:
             reason = f"its address is {doing} at {use.instruction.where}, and may be that of an element or a part"
             self._add_lost(reason)
             return False
+        if position != _START:
+            self.period = gcd(self.period, *position)
+            self.handed_parts.append(use)
         return True
 
     # Where a root comes from
@@ -134,8 +150,14 @@ class PointerFlow:
                 self._add_lost(
                     f"{function.name} is not called at {call.instruction.where} in the way that it is defined"
                 )
-            elif self._is_start(passed, f"passed to {function.name}"):
+            elif self._can_follow(passed, f"passed to {function.name}"):
                 self._pending += objects_behind(passed.value)
+        for start in self.index.starts_of(function):
+            handed = handed_as(start, argument)
+            if handed is None or handed.value.type != argument.type:
+                self._add_lost(f"it comes from the library that runs {function.name} in a thread")
+            elif self._can_follow(handed, "handed to a thread"):
+                self._pending += objects_behind(handed.value)
 
     def _check_callers(self, function: Function) -> None:
         if self.index.has_hidden_callers(function):
@@ -146,7 +168,7 @@ class PointerFlow:
         if callee and not may_be_replaced(self._module, name):
             self.calls.append(PointerUse(caller, call, 0))
             for end in callee.instructions():
-                if end.opcode == "ret" and self._is_start(PointerUse(callee, end, 0), f"returned by {name}"):
+                if end.opcode == "ret" and self._can_follow(PointerUse(callee, end, 0), f"returned by {name}"):
                     self._pending += objects_behind(end.operands[0])
         elif is_standard(name):
             self._add_lost(f"it comes from {name} at {call.where}, whose size cannot be changed")
@@ -173,14 +195,24 @@ class PointerFlow:
     def _follow_use(self, use: PointerUse, root: Value) -> None:
         instruction = use.instruction
         reference = next((candidate for candidate in references(instruction) if candidate.pointer == use.slot), None)
-        if reference and self._is_as_described(instruction):
+        starts = [start for start in self.index.thread_starts.get(instruction, ()) if use.slot in start.arguments]
+        if starts and instruction.opcode == "store" and not self._depth:
+            self._add_lost("it is the state of a std::thread, which the library reads too")
+        elif starts:
+            if self._can_follow(use, "handed to a thread"):
+                self._pending += (start.arguments[use.slot] for start in starts)
+        elif reference and self._is_as_described(instruction):
             self.accesses.append((use, reference))
             if reference.length and use.slot == 1 and self.index.users(use.function)[instruction]:
                 self._add_lost(f"its address is returned by {instruction.callee} at {instruction.where}")
+        elif self._depth and (stores := _stores_of_number(self.index, use)):
+            if self._can_follow(use, "stored"):
+                for store in stores:
+                    self._follow_slot(use.function, store.pointer, f"its address is stored at {store.where}")
         elif instruction.opcode in ("ptrtoint", "ptrtoaddr") or not isinstance(use.value.type, PointerType):
             self._follow_number(use, root)
         elif instruction.opcode == "store":
-            if self._is_start(use, "stored"):
+            if self._can_follow(use, "stored"):
                 self._follow_slot(use.function, instruction.pointer, f"its address is stored at {instruction.where}")
         elif instruction.opcode == "ret":
             self._follow_return(use)
@@ -196,9 +228,11 @@ class PointerFlow:
 
     def _follow_return(self, use: PointerUse) -> None:
         self._check_callers(use.function)
+        if self.index.starts_of(use.function):
+            self._add_lost(f"its address is the result of a thread, at {use.instruction.where}")
         if self.index.has_outside_callers(use.function):
             self._add_handed_out(use, "returned")
-        if (calls := self.index.calls[use.function]) and self._is_start(use, "returned"):
+        if (calls := self.index.calls[use.function]) and self._can_follow(use, "returned"):
             self.calls += calls
             self._pending += (call.instruction for call in calls)
 
@@ -213,6 +247,8 @@ class PointerFlow:
             self.releases.append(use)
         elif self._depth and use.slot == 1 and writes_new_pointer(self._module, call):
             self.filled_by.append(use)
+        elif self._is_threads_own(use):
+            self.accesses.append((use, Reference(True, use.slot, I8)))
         elif callee is None and is_standard(name):
             self._add_lost(f"its address is passed to {name} at {call.where}, which would not know the new layout")
         elif callee is None or may_be_replaced(self._module, name):
@@ -223,11 +259,19 @@ class PointerFlow:
             self._add_lost(f"it is passed by value to {name} at {call.where}")
         else:
             self.calls.append(use._replace(slot=0))
-            if self._is_start(use, f"passed to {name}"):
+            if self._can_follow(use, f"passed to {name}"):
                 self._pending.append(callee.arguments[use.slot - 1])
+
+    def _is_threads_own(self, use: PointerUse) -> bool:
+        """Returns whether it points to a lock, a thread's handle or the like, which the library alone looks into."""
+        call = thread_call_of(self._module, use.instruction)
+        if call is None or call.action in ("exit", "sleep", "refuse"):
+            return False
+        return use.slot == 1 or (use.slot == 2 and call.action == "wait_for_signal")
 
     def _follow_number(self, use: PointerUse, root: Value) -> None:
         """Allows an address to be compared or subtracted as a number, or offset and made a pointer again."""
+        self.numbers.append(use)
         users = self.index.users(use.function)
         seen, pending = set[Instruction](), [use.instruction]
         while pending:
@@ -244,19 +288,21 @@ class PointerFlow:
 
     # Memory that keeps its address
 
-    def _follow_slot(self, function: Function | None, address: Value, reason: str, *, is_source: bool = False) -> None:
-        """Follows all that is stored at `address`, and all that is loaded from there.
+    def _follow_slot(
+        self, function: Function | None, address: Value, reason: str, *, is_source: bool = False, offset: int = 0
+    ) -> None:
+        """Follows all that is stored `offset` bytes after `address`, and all that is loaded from there.
 
         `is_source` says that the object was found by a load from there, and not that it is put there.
         """
         position = position_in_object(self.index.evolution(function), address) if function else _START
-        seeds = objects_behind(address)
+        position, seeds = (position[0], position[1] + offset), objects_behind(address)
         if any(seeds <= roots and position == followed for roots, followed in self._slots):
             return
         if self._depth >= _DEEPEST_HOLDER:
             self._add_lost(f"{reason}, behind too many other pointers")
             return
-        holder = PointerFlow(self.index, seeds, self._depth + 1)
+        holder = PointerFlow(self.index, seeds, self._depth + 1, follows_parts=True)
         self._slots.add((frozenset(holder.roots), position))
         self.holders.append(holder)
         self.calls += holder.calls
@@ -269,13 +315,14 @@ class PointerFlow:
                 self.escapes.append(Escape("outside", f"{reason}, where other code can get at it", is_source))
         self._follow_first_contents(holder, reason)
         size = self._module.data_layout.store_size(address.type)
+        position = gcd(position[0], holder.period), position[1]
         for use in holder.filled_by:
             if _may_overlap(self.index.position(use), size, position, size):
                 self.allocations.append(use.instruction)
         for use, reference in holder.accesses:
             covered = access_bytes(self._module.data_layout, use.instruction, reference)
             if _may_overlap(self.index.position(use), covered, position, size):
-                self._follow_slot_access(use, reason)
+                self._follow_slot_access(use, position, reason)
 
     def _follow_first_contents(self, holder: PointerFlow, reason: str) -> None:
         """Follows the addresses that the initialisers of a holder put there."""
@@ -285,15 +332,52 @@ class PointerFlow:
             elif variable.initialiser and any(symbols_in(variable.initialiser)):
                 self._add_lost(f"{reason}, and the initialiser of {variable.name} may have put another there")
 
-    def _follow_slot_access(self, use: PointerUse, reason: str) -> None:
+    def _follow_slot_access(self, use: PointerUse, slot: Congruence, reason: str) -> None:
         access = use.instruction
         if access.opcode == "load" and isinstance(access.type, PointerType):
             self._pending.append(access)
         elif access.opcode == "store" and isinstance(access.accessed_type, PointerType):
-            if self._is_start(use._replace(slot=0), "stored"):
+            if self._can_follow(use._replace(slot=0), "stored"):
                 self._pending += objects_behind(access.operands[0])
-        elif memory_call(access.callee or "") != "set":
+        elif self._depth and isinstance(number := access.operands[0], Instruction) and number.opcode == "ptrtoint":
+            if self._can_follow(PointerUse(use.function, number, 0), "stored"):
+                self._pending += objects_behind(number.operands[0])
+        elif memory_call(access.callee or "") != "set" and not self._follow_copy(use, slot, reason):
             self._add_lost(f"{reason}, and may be copied or overwritten at {access.where}")
+
+    def _follow_copy(self, use: PointerUse, slot: Congruence, reason: str) -> bool:
+        """Follows a slot through a copy of the bytes around it, as of a lambda. Returns whether the access is one."""
+        access, layout = use.instruction, self._module.data_layout
+        others, (step, start) = _other_ends(self.index, use), self.index.position(use)
+        size = access_bytes(layout, access, references(access)[0]) if others else None
+        step, offset = gcd(step, slot[0]), slot[1] - start
+        offset = offset % step if step else offset
+        if size is None or 0 < step < size or not 0 <= offset <= size - layout.store_size(use.value.type):
+            return False
+        if len(self._slots) > _MOST_SLOTS:  # copies within one object could lead on for ever
+            return False
+        for other in others:
+            self._follow_slot(use.function, other, reason, offset=offset)
+        return True
+
+
+def _stores_of_number(index: PointerIndex, use: PointerUse) -> list[Instruction]:
+    """Returns the stores of a pointer that is made a number only to be stored, as a lambda's one capture is."""
+    users = index.users(use.function)[use.instruction] if use.instruction.opcode == "ptrtoint" else []
+    return users if all(user.opcode == "store" for user in users) else []
+
+
+def _other_ends(index: PointerIndex, use: PointerUse) -> list[Value]:
+    """Returns where an access copies bytes to or from: by `memcpy`, or as a number that is loaded only to be stored."""
+    access = use.instruction
+    if (access.callee or "").startswith("llvm.") and memory_call(access.callee or "") in ("cpy", "move"):
+        return [access.operands[1 if use.slot == 2 else 2]]
+    if access.opcode == "store":
+        value = access.operands[0]
+        return [value.pointer] if isinstance(value, Instruction) and value.opcode == "load" else []
+    users = index.users(use.function)[access]
+    is_copied = access.opcode == "load" and all(user.opcode == "store" for user in users)
+    return [user.pointer for user in users] if is_copied else []
 
 
 def _is_distance(instruction: Instruction) -> bool:

@@ -25,6 +25,7 @@ from layoutviz.ir.values import (
     symbols_in,
 )
 from layoutviz.transform.layouts.index_arithmetic import ExactExpander
+from layoutviz.transform.layouts.thread_starts import ThreadStart, ThreadStarts
 
 # These only make a new pointer from an old one, or compare two. What happens to the new one is indexed.
 _DERIVING = frozenset(("getelementptr", "bitcast", "addrspacecast", "phi", "select", "freeze", "icmp"))
@@ -40,6 +41,12 @@ class PointerUse(NamedTuple):
     @property
     def value(self) -> Value:
         return self.instruction.operands[self.slot]
+
+
+def handed_as(start: ThreadStart, argument: Argument) -> PointerUse | None:
+    """Returns the operand that a thread's function gets as this argument, unless the library itself gives that."""
+    slots = (slot for slot, given in start.arguments.items() if given is argument)
+    return next((PointerUse(start.function, start.instruction, slot) for slot in slots), None)
 
 
 def objects_behind(pointer: Value) -> set[Value]:
@@ -70,23 +77,29 @@ class PointerIndex:
         self.evolution = cache(lambda function: Evolution(function, module.data_layout))
         self.expander = cache(lambda function, type_: ExactExpander(function, module.data_layout, type_))
         self.users = cache(Function.users)
+        self._threads = ThreadStarts(module, self.evolution)
+        self.thread_starts: dict[Instruction, list[ThreadStart]] = {}  # what each instruction starts
+        for start in self._threads.all:
+            self.thread_starts.setdefault(start.instruction, []).append(start)
         for function in module.functions.values():
             self._homes.update(dict.fromkeys((*function.arguments, *function.blocks), function))
             for instruction in function.instructions():
                 self._numbers[instruction] = len(self._numbers)
                 self._add(function, instruction)
         for variable in module.globals.values():
-            if variable.initialiser:
+            if variable.initialiser and variable.name not in self._threads.state_tables:
                 for symbol in set(symbols_in(variable.initialiser)):
                     self.initialisers[symbol].append(variable)
 
     def _add(self, function: Function, instruction: Instruction) -> None:
         for slot, operand in enumerate(instruction.operands):
             use = PointerUse(function, instruction, slot)
+            if (instruction, slot) in self._threads.namings:
+                continue
             if slot == 0 and instruction.opcode in CALLS:
                 if callee := self.module.definition(instruction.callee):
                     self.calls[callee].append(use)
-                elif isinstance(operand, Instruction | Argument):
+                elif isinstance(operand, Instruction | Argument) and instruction not in self.thread_starts:
                     self._indirect_calls.append(instruction)
             elif not isinstance(lane_type(operand.type), PointerType) or isinstance(operand, ConstantAggregate):
                 for symbol in set(symbols_in(operand)):
@@ -94,6 +107,9 @@ class PointerIndex:
             elif instruction.opcode not in _DERIVING:
                 for origin in objects_behind(operand):
                     self.uses[origin].append(use)
+
+    def starts_of(self, function: Function) -> list[ThreadStart]:
+        return [start for start in self._threads.all if start.started is function]
 
     def function_of(self, value: Instruction | Argument) -> Function:
         return self._homes[value.block if isinstance(value, Instruction) else value]
@@ -129,7 +145,7 @@ class PointerIndex:
         is_internal = function.prefix.startswith(("internal", "private"))
         if function.name == "main" or function.name in self.used_by_left_out_code or self._mentions(function):
             return True
-        return not is_internal and not (self.is_whole_program and self.calls[function])
+        return not is_internal and not (self.is_whole_program and (self.calls[function] or self.starts_of(function)))
 
     def has_hidden_callers(self, function: Function) -> bool:
         """Returns whether the module may call the function through a pointer, or have a library do so."""

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from itertools import chain, combinations_with_replacement
 from math import prod
 
@@ -16,6 +16,7 @@ from layoutviz.analysis.counted_loops import exit_tests
 from layoutviz.analysis.evolution import Evolution, Widened
 from layoutviz.analysis.origins import origins
 from layoutviz.analysis.polynomial import Polynomial, sole_symbol
+from layoutviz.analysis.threads import forked_function
 from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.trace.shapes.model import Array
 from layoutviz.ir.instructions import Block, Instruction
@@ -27,6 +28,7 @@ from layoutviz.transform.layouts.index_arithmetic import ExactExpander
 from layoutviz.transform.layouts.places import AccessPlace, AccessPlaces
 from layoutviz.transform.layouts.pointer_flow import PointerFlow
 from layoutviz.transform.layouts.pointer_index import PointerUse, objects_behind
+from layoutviz.transform.layouts.regions import captured_value, hand_to_region, outside_regions, sole_fork
 from layoutviz.transform.layouts.storage import Storage
 from layoutviz.transform.layouts.uses import Declined, extents_of_group
 from layoutviz.units import listed
@@ -66,15 +68,15 @@ class RunTimeSize:
         self._flow, self._index = flow, flow.index
         self._kernel, self._spellings = kernel, spellings
         self._key = cache(self._key_of)
+        self._captured = cache(partial(captured_value, flow.index))
         # Where the module makes no room for the array, its owner promises that the rows are as long as the code reads.
         self._is_promised = not flow.allocations and not any(
             flow.index.module.global_bytes(variable.name) for variable in flow.globals
         )
-        if any(self._index.function_of(access) is not kernel for access in spellings):
+        sizes = [self._in_kernel(access, size) for access, size in spellings.items()]
+        if len(set(map(self._keyed, sizes))) > 1:
             raise NotEverywhere
-        if len(set(map(self._keyed, spellings.values()))) > 1:
-            raise NotEverywhere
-        self._by_function = {kernel: next(iter(spellings.values()))}
+        self._by_function = {kernel: sizes[0]}
         self.constant: int | None = None  # if the kernel's callers all pass one number
         self._pass_to_callers()
         for function, size in self._by_function.items():
@@ -84,21 +86,39 @@ class RunTimeSize:
         """Returns the size, in terms of values that exist wherever `instruction` runs."""
         if instruction in self._spellings:
             return self._spellings[instruction]
-        if function not in self._by_function:
-            if self.constant is None:
-                raise NotEverywhere
+        if function not in self._by_function and self.constant is not None:
             return Polynomial.of(self.constant)
-        size = self._by_function[function]
+        size = self._by_function.get(outside_regions(self._index, function, instruction)[0])
+        if size is None:
+            raise NotEverywhere
         return size.substitute({symbol: self._available(symbol, function, instruction) for symbol in size.symbols})
+
+    def _in_kernel(self, access: Instruction, size: Polynomial) -> Polynomial:
+        """Restates an access's size in the kernel's values. The access lies in the kernel, or in a region of it."""
+        function = self._index.function_of(access)
+        if outside_regions(self._index, function, access)[0] is not self._kernel:
+            raise NotEverywhere
+        outside: dict[Hashable, Polynomial] = {}
+        for symbol in size.symbols:
+            value = self._captured(symbol)
+            if isinstance(value, ConstantInt):
+                outside[symbol] = Polynomial.of(value.value)
+            elif function is self._kernel or self._is_of(self._kernel, value):
+                outside[symbol] = Polynomial.symbol(value)
+            else:
+                raise NotEverywhere
+        return size.substitute(outside)
+
+    def _is_of(self, function: Function, value: object) -> bool:
+        return isinstance(value, Instruction | Argument) and self._index.function_of(value) is function
 
     def _available(self, symbol: Hashable, function: Function, at: Instruction) -> Polynomial:
         """Returns the symbol itself, or an instruction before `at` that is sure to give the same value."""
-        equals = (
-            instruction
-            for instruction in function.instructions()
-            if instruction.block in self._reachable(function) and self._key(instruction) == self._key(symbol)
-        )
-        for candidate in map(Polynomial.symbol, chain([symbol], equals)):
+        running = (value for value in function.instructions() if value.block in self._reachable(function))
+        values = chain(function.arguments, running)
+        equals = (value for value in values if self._key(self._captured(value)) == self._key(symbol))
+        itself = [symbol] if function in self._by_function else []
+        for candidate in map(Polynomial.symbol, chain(itself, equals)):
             if self._index.expander(function, I64).is_available(candidate, at):
                 return candidate
         raise NotEverywhere
@@ -230,7 +250,8 @@ class ElementCount:
         self._context, self._storage = context, storage
         self._name, self._element_bytes = array.name, element_bytes
         self._places, self._flow = places, places.uses.flow
-        self._sites = storage.sites_needing_size(places.all)
+        self._sites = [outside_regions(self._flow.index, *site) for site in storage.sites_needing_size(places.all)]
+        self._handed: dict[Function, Argument] = {}  # the parameter by which each region gets the count
         self._allocation: Instruction | None = None  # whose size tells, at run time
         self._argument: _CountFromArguments | None = None
         self._by_function: dict[Function, Polynomial] = {}
@@ -252,7 +273,7 @@ class ElementCount:
         function = self._storage.function_of(allocation)
         flow = self._places.evolution(function).flow
         sites = [instruction for home, instruction in self._sites if home is function]
-        if self._flow.roots != {allocation} or len(sites) < len(self._sites):
+        if len(sites) < len(self._sites) or not self._is_only_source(allocation):
             return False
         size = self._storage.allocated_bytes(allocation)
         expander = self._flow.index.expander(function, I64)
@@ -260,13 +281,18 @@ class ElementCount:
         is_carried = any(allocation in origins(phi) for loop in around for phi in loop.header.phis)
         return not is_carried and all(expander.is_available(size, at) for at in sites if at.block in flow.rank)
 
+    def _is_only_source(self, allocation: Instruction) -> bool:
+        """Returns whether each root is the allocation, or a variable that holds it for the sake of a region."""
+        return all(captured_value(self._flow.index, root) is allocation for root in self._flow.roots)
+
     def _take_from_arguments(self, array: Array) -> None:
         """Takes an argument for the count, if each caller passes just the length that it has allocated."""
         argument = _count_from_arguments(self._context, array, self.counts[array.name])
         with suppress(NotEverywhere):
             if argument is None or not array.accesses:
                 raise NotEverywhere
-            size = RunTimeSize(self._flow, self._context.function, {array.accesses[0].instruction: argument.value})
+            _, first = outside_regions(self._flow.index, array.accesses[0].function, array.accesses[0].instruction)
+            size = RunTimeSize(self._flow, self._context.function, {first: argument.value})
             counts = {function: size.at(function, instruction) for function, instruction in self._sites}
             all_fit = all(self._holds_just(counts, allocation) for allocation in self._storage.allocations)
             if all_fit and not self._storage.declarations:
@@ -313,6 +339,13 @@ class ElementCount:
 
     def computed(self, expander: ExactExpander) -> Value:
         """Returns the count as a value in the expander's function."""
+        fork = sole_fork(self._flow.index, expander.function)
+        if fork and (self._allocation or self._argument):
+            if expander.function not in self._handed:
+                self._handed[expander.function] = hand_to_region(
+                    fork, "count", lambda function: self.computed(self._flow.index.expander(function, I64))
+                )
+            return expander.resized(self._handed[expander.function], expander.type)
         if self._allocation:
             size = expander.expand(self._storage.allocated_bytes(self._allocation))
             return expander.compute(("//", ("+", "size", self._element_bytes - 1), self._element_bytes), {"size": size})
@@ -332,8 +365,7 @@ def _count_from_arguments(context: Context, array: Array, count: int) -> _CountF
         if isinstance(argument.type, IntType) and position in kernel.arguments
     }
     comparisons = [instruction for instruction in function.instructions() if instruction.opcode == "icmp"]
-    for tests in (ending, comparisons):
-        compared = _symbols_compared(tests, evolution)
+    for compared in (*(_symbols_compared(tests, evolution) for tests in (ending, comparisons)), _captured(context)):
         bounding = [argument for argument in given if argument in compared]
         for degree in (1, 2):
             products = combinations_with_replacement(bounding, degree)
@@ -344,6 +376,14 @@ def _count_from_arguments(context: Context, array: Array, count: int) -> _CountF
                 text = " * ".join(given[factor][0] for factor in fitting[0])
                 return _CountFromArguments(text, prod(map(Polynomial.symbol, fitting[0]), start=Polynomial.of(1)))
     return None
+
+
+def _captured(context: Context) -> set[Hashable]:
+    """Returns the values that the kernel's regions get, directly or in a stack slot."""
+    instructions = list(context.function.instructions())
+    handed = {value for call in instructions if forked_function(context.module, call) for value in call.operands}
+    stores = (store for store in instructions if store.opcode == "store" and store.pointer in handed)
+    return {*handed, *(store.operands[0] for store in stores)}
 
 
 def _symbols_compared(tests: list[Instruction], evolution: Evolution) -> set[Hashable]:

@@ -51,12 +51,34 @@ class Struct:
     size: int
     fields: tuple[Field, ...]  # by rising offset
 
+    @property
+    def align(self) -> int:
+        return max(field.align for field in self.fields)
+
+    @property
+    def member_names(self) -> list[str]:
+        """For each field, the outermost member that begins with it: `tail` for `tail._M_i`, after `head._M_i`."""
+        names, earlier = [], list[str]()
+        for field in self.fields:
+            path = field.name.split(".")
+            shared = next((depth for depth, name in enumerate(path) if earlier[depth : depth + 1] != [name]), len(path))
+            names.append(".".join(path[: shared + 1]))
+            earlier = path
+        return names
+
 
 def struct_of(context: Context, array: Array) -> Struct | None:
     """Returns what the array's elements are; None unless it has several, each with several fields.
 
     It simulates nothing.
     """
+    struct = element_struct(context, array)
+    has_several = struct and max(extent.high for extent in extents_of_group(context, array)) > struct.size
+    return struct if struct and has_several and len(struct.fields) > 1 else None
+
+
+def element_struct(context: Context, array: Array) -> Struct | None:
+    """Returns the struct that the object is, or is an array of."""
     layout = context.module.data_layout
     if array.layout.moves:
         stated: t.Type | None = array.element if _is_struct(array.element) else None
@@ -72,8 +94,7 @@ def struct_of(context: Context, array: Array) -> Struct | None:
         size, fields = described.size, list(_from_record(described, layout))
     else:
         return None
-    has_several = max(extent.high for extent in extents_of_group(context, array)) > size
-    return Struct(name, size, _distinct(fields)) if has_several and 1 < len(fields) <= _MOST_FIELDS else None
+    return Struct(name, size, _distinct(fields)) if 0 < len(fields) <= _MOST_FIELDS else None
 
 
 def struct_name(type_: t.StructType) -> str:

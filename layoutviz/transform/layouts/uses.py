@@ -10,11 +10,12 @@ from layoutviz.engine.kernel.placement import Extent
 from layoutviz.engine.trace.shapes.model import Array
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
+from layoutviz.ir.types import I8, ArrayType, PointerType
 from layoutviz.ir.values import GlobalRef, Value
 from layoutviz.pipeline.context import Context
 from layoutviz.transform.layouts.allocation import is_sized_release
 from layoutviz.transform.layouts.pointer_flow import BELONGS_TO_CALLER, Escape, PointerFlow
-from layoutviz.transform.layouts.pointer_index import PointerIndex, objects_behind
+from layoutviz.transform.layouts.pointer_index import PointerIndex, PointerUse, objects_behind
 
 Scope = Literal["legal", "what-if"]
 
@@ -41,9 +42,11 @@ def seeds_of(array: Array) -> set[Value]:
 class Uses:
     """Says who can see an array. A reason is a clause, such as "other modules can see it", and "" stands for none."""
 
-    def __init__(self, context: Context, array: Array, index: PointerIndex | None = None) -> None:
-        self._context, self._array = context, array
-        self.flow = PointerFlow(index or PointerIndex(context.module), seeds_of(array))
+    def __init__(
+        self, context: Context, array: Array, index: PointerIndex | None = None, *, follows_parts: bool = False
+    ) -> None:
+        self._context, self._array, self._follows_parts = context, array, follows_parts
+        self.flow = PointerFlow(index or PointerIndex(context.module), seeds_of(array), follows_parts=follows_parts)
         self.roots: set[Value] = self.flow.roots
 
     @classmethod
@@ -78,7 +81,8 @@ class Uses:
             return reason
         members = [self._context.arrays.get(name, self._array) for name in self._array.group]
         reasons = [escape.reason for escape in self._escapes("lost")]
-        reasons += [member.obstacle for member in members if member.obstacle]
+        if not (self._follows_parts and all(member.accesses for member in members)):
+            reasons += [member.obstacle for member in members if member.obstacle]
         reasons += [f"{escape.reason}, and may be that of an element" for escape in self._escapes("element")]
         return next(iter(reasons), "")
 
@@ -96,8 +100,20 @@ class Uses:
     def references(self) -> Iterator[tuple[Function, Instruction, Reference]]:
         """Yields each pointer operand that may reach the array, once, whether or not it runs."""
         references = dict(self.flow.accesses)
+        if self.flow.period:  # these pointers must move as if they were accesses of no bytes
+            for use in (*self.flow.handed_parts, *self._compared()):
+                references[use] = Reference(False, use.slot, ArrayType(0, I8))
         for use in sorted(references, key=self.flow.index.order):
             yield use.function, use.instruction, references[use]
+
+    def _compared(self) -> Iterator[PointerUse]:
+        """Yields both sides of each comparison of a pointer into the array with another that is not null."""
+        for function in self._context.module.functions.values():
+            for test in function.instructions():
+                if test.opcode == "icmp" and isinstance(test.operands[0].type, PointerType):
+                    left, right = map(objects_behind, test.operands)
+                    if left and right and not self.roots.isdisjoint(left | right):
+                        yield from (PointerUse(function, test, slot) for slot in (0, 1))
 
 
 def check_users(context: Context, array: Array, uses: Uses, *, legal: bool) -> None:

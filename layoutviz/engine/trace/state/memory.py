@@ -59,6 +59,7 @@ class Feedback:
     failed_batches: Counter[Instruction] = field(default_factory=Counter)
     failed_series: Counter[Instruction] = field(default_factory=Counter)
     have_paid: set[Instruction] = field(default_factory=set)  # loops whose failures a new run forgets
+    slow_effort: Counter[Instruction] = field(default_factory=Counter)  # in all the runs of a loop in a thread
     ranges: RangeGuesses = field(default_factory=RangeGuesses)
     lists_are_circular: bool = False  # as `std::list` is; else a null pointer ends them
     filled_elsewhere: set[str] = field(default_factory=set)  # globals with whose zeros the kernel fails or does nothing

@@ -304,12 +304,16 @@ class Interpreter:
         )
         wait = 0 if name in hot_loops else self._compile_effort(frame.facts.loop_at[header].blocks)
         is_mostly_runs = self._passed - run.start_passed > spent  # which compiled code would have to spell out
-        if spent < wait or is_mostly_runs:
-            run.next_compile = run.start + max(wait, 2 * spent)
+        was_batched = spent < _BATCHED_EFFORT * (self._volume - run.start_volume)
+        # No loop round a parallel region is compiled, so the short runs of one inside it must count together.
+        adds_up = bool(self._thread_library) and not was_batched and not is_mostly_runs
+        if adds_up:
+            feedback.slow_effort[header.origin] += spent // 2  # it looks again each time that `spent` has doubled
+        if max(spent, feedback.slow_effort[header.origin]) < wait or is_mostly_runs:
+            run.next_compile = run.start + (2 * spent if adds_up else max(wait, 2 * spent))
             return None
         if self.tuning.compile_after:
             hot_loops.add(name)
-        was_batched = spent < _BATCHED_EFFORT * (self._volume - run.start_volume)
         outcome = yield from self._run_compiled(
             lambda runner: runner.run_loop(frame, header, self.effort, may_give_way=was_batched)
         )

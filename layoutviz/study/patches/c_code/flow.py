@@ -23,6 +23,7 @@ from layoutviz.study.patches.c_code.declarations import (
 )
 from layoutviz.study.patches.c_code.expansion import Syntax
 from layoutviz.study.patches.c_code.names import Names, Symbol, is_same
+from layoutviz.study.patches.c_code.receivers import member_set_to, parameter_of_thread
 
 _NULL = re.compile(r"[( ]*(void \* \) )?(0L?|nullptr|__null|NULL)[ )]*")
 _CONDITIONS = ("condition_clause", "if_statement", "while_statement", "do_statement", "for_statement")
@@ -99,7 +100,9 @@ class Flow:
         # Each of these holds clauses for "There is no patch, since …".
         self.other_types: list[str] = []  # where it is seen as something else
         self.escapes: list[str] = []  # where it could not be followed onwards
+        self.other_methods: dict[str, list[Syntax]] = {}  # the calls behind those of the escapes that are methods'
         self.strangers: list[str] = []  # where a holder may get memory that is not in sight
+        self._really: dict[Symbol, Symbol] = {}  # for a thread's `void *`, the name whose type it stands for
         self._followed_back: set[Symbol] = set()
         self._reached: set[Syntax] = set()
         self._expected: list[Syntax] = []
@@ -200,7 +203,17 @@ class Flow:
         if parent.type == "update_expression" or (parent.operator in ("+=", "-=") and node.role == "left"):
             self.steps.append(replace(reach, node=parent))
             return replace(reach, node=parent)
-        if parent.type == "assignment_expression" and node.role == "right":
+        if parent.type == "argument_list" and parent.parent and callee_of(parent.parent) in ("ref", "cref"):
+            return replace(reach, node=parent.parent)
+        if parent.type in ("lambda_capture_specifier", "field_designator"):  # `_check_no_lists` sees to the latter
+            return None
+        if parameter := parameter_of_thread(self.names, node):
+            if parameter.declared.base.text == "void" and reach.depth == 1:
+                self._really[parameter] = reach.holder
+            self._bind(reach, parameter)
+        elif member := member_set_to(self.names, node):
+            self._bind(reach, member)
+        elif parent.type == "assignment_expression" and node.role == "right":
             self._bind(reach, self.names.symbol_of(parent["left"].bare()))
         elif parent.type == "init_declarator" and parent.parent:
             name = read(parent.parent, parent).name
@@ -257,6 +270,7 @@ class Flow:
             self.allocations[Allocation(call, "vector", (arguments[0],))] = reach.holder
         else:
             self._escape(reach, f"has its {method}() called")
+            self.other_methods.setdefault(self.escapes[-1], []).append(call)
         return None
 
     def _cast(self, reach: Reach, cast: Syntax) -> Reach | None:
@@ -278,7 +292,8 @@ class Flow:
         return replace(reach, node=cast, depth=depth)
 
     def _is_alike(self, reach: Reach, declared: Declared) -> bool:
-        old, new = (self.names.full_type(each).base for each in (reach.holder.declared, declared))
+        holder = self._really.get(reach.holder, reach.holder)
+        old, new = (self.names.full_type(each).base for each in (holder.declared, declared))
         is_same_struct = is_same(self.names.struct_named(old), self.names.struct_named(new))
         is_template_parameter = new.type == "type_identifier" and new.enclosing("template_declaration")
         is_same_base = old.text == new.text or is_same_struct or bool(is_template_parameter)
@@ -288,7 +303,7 @@ class Flow:
         if target is None:
             self._escape(reach, "is stored where it cannot be followed")
             return
-        if not self._is_alike(reach, target.declared):
+        if target not in self._really and not self._is_alike(reach, target.declared):
             self.other_types.append(f"{reach.holder.name} is taken for another type at {reach.node.place}")
         self.bindings.append((reach, target))
         self._add(target)
@@ -364,23 +379,27 @@ class Flow:
                         self.strangers.append(f"the list at {node.place} may set {member.name}")
 
     def _callers(self, function: Symbol | None) -> list[Syntax]:
-        calls = self.names.calls_of(function) if function else None
+        calls = self.names.calls_of(function, allows_threads=True) if function else None
         if function is None or calls is None or not self.names.definition_of(function):
             name = function.name if function else "a function that gets it"
             self.strangers.append(f"not all calls of {name} can be found")
-        elif not calls or not (function.is_private or self.names.is_whole_program):
+            return calls or []
+        is_run = bool(calls or self.names.thread_starts_of(function))
+        if not is_run or not (function.is_private or self.names.is_whole_program):
             owned = f"the callers of {function.name} own that memory, and they are not in these files"
-            if calls:
+            if is_run:
                 owned = f"other files may call {function.name} with memory of their own; make it static, or name them"
             self.strangers.insert(0, owned)
-        return calls or []
+        return calls
 
     def _passed_as(self, parameter: Declared) -> list[Syntax]:
         listed = parameter.statement.parent
         assert listed
         position = listed.parts.index(parameter.statement)
-        calls = self._callers(self.names.function_around(parameter.statement))
-        return [arguments_of(call)[position] for call in calls if position < len(arguments_of(call))]
+        function = self.names.function_around(parameter.statement)
+        passed = [arguments_of(call) for call in self._callers(function)]
+        passed += [start.arguments for start in self.names.thread_starts_of(function)] if function else []
+        return [arguments[position] for arguments in passed if position < len(arguments)]
 
     def _source(self, expression: Syntax, holder: Symbol) -> None:
         node = expression.bare()
@@ -413,6 +432,8 @@ class Flow:
             return self.root_of(node["argument"])
         if node.type in ("binary_expression", "assignment_expression"):
             return self.root_of(node["left"])
+        if node.type == "call_expression" and callee_of(node) in ("ref", "cref") and arguments_of(node):
+            return self.root_of(arguments_of(node)[0])
         if node.type == "call_expression" and callee_of(node) == "data":
             return self.root_of(node["function"]["argument"])
         if node.type == "call_expression":

@@ -22,6 +22,7 @@ from layoutviz.study.patches.c_code.declarations import (
     unqualified,
 )
 from layoutviz.study.patches.c_code.expansion import Expansion, Position, Syntax
+from layoutviz.study.patches.c_code.threads import ThreadStart, start_that_names
 from layoutviz.study.patches.draft import C_FAMILY, Draft
 from layoutviz.study.patches.patch import NoPatch
 
@@ -250,8 +251,12 @@ class Names:
         name = read(definition, definition.get("declarator")).name if definition else None
         return self.symbol_of(name) if name else None
 
-    def calls_of(self, function: Symbol) -> list[Syntax] | None:
-        """Returns the calls of a function, or None if its address is taken."""
+    def thread_starts_of(self, function: Symbol) -> list[ThreadStart]:
+        named = (name for name in self.occurrences(function.name) if self.symbol_of(name) is function)
+        return list(filter(None, map(start_that_names, named)))
+
+    def calls_of(self, function: Symbol, *, allows_threads: bool = False) -> list[Syntax] | None:
+        """Returns the calls of a function, or None if its address is taken, unless that is for threads and allowed."""
         calls = []
         for name in self.occurrences(function.name):
             node = name
@@ -261,6 +266,8 @@ class Names:
             if node.role == "function" and node.parent:
                 if self.function_called(node.parent) is function:
                     calls.append(node.parent)
+            elif allows_threads and start_that_names(name):
+                continue
             elif not declared_by(name) and name.role != "field" and self.symbol_of(name) is function:
                 return None
         return calls

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from layoutviz.study.patches.c_code.allocations import allocation_at, is_release
 from layoutviz.study.patches.c_code.declarations import STRUCTS, Declared, arguments_of, callee_of, cast_parts, read
@@ -51,9 +51,9 @@ def reorder_fields(subject: Subject, struct: Syntax, fields: Sequence[str]) -> N
     order += [name for name in members if name not in order]
     if order == list(members):
         raise NoPatch("only the fields of a nested struct would move")
-    names = _type_names(subject.names, struct)
+    names = names_of_type(subject.names, struct)
     subject.refuse(
-        _in_the_struct(subject.names, struct, members), _OrderChecks(subject.names, struct, names).obstacles()
+        _in_the_struct(subject.names, struct, members), OrderChecks(subject.names, struct, names, members).obstacles()
     )
     if not (subject.names.is_whole_program and len(subject.draft.units) > 1):
         subject.refuse(subject.neighbours_that_use(names))
@@ -89,14 +89,23 @@ def runs(members: Sequence[Declared]) -> list[list[Declared]]:
 
 def _with_comments(file: SourceFile, span: Span) -> Span:
     """Adds the comment at the end of a declaration's line, and the lines of comments right above it."""
+    return Span(start_of_member(file, span), end_with_comment(file, span))
+
+
+def end_with_comment(file: SourceFile, span: Span) -> int:
     trailing = _TRAILING_COMMENT.match(file.data, span.end_byte)
+    return trailing.end() if trailing else span.end_byte
+
+
+def start_of_member(file: SourceFile, span: Span) -> int:
+    """Returns where a declaration starts, with the lines of comments right above it."""
     node, start = file.root.descendant_for_byte_range(*span), span.start_byte
     while node and (node := node.prev_sibling) and node.type == "comment":
         is_alone = not file.data[file.line_start(node.start_byte) : node.start_byte].strip()
         if not is_alone or file.data.count(b"\n", node.end_byte, start) > 1:
             break
         start = node.start_byte
-    return Span(start, trailing.end() if trailing else span.end_byte)
+    return start
 
 
 def _write(subject: Subject, members: dict[str, Declared], order: Sequence[str]) -> None:
@@ -117,7 +126,7 @@ def _write(subject: Subject, members: dict[str, Declared], order: Sequence[str])
         file.replace(place, f"{text}\n{indentation}" if shares_line and "//" in text else text)
 
 
-def _type_names(names: Names, struct: Syntax) -> list[Syntax]:
+def names_of_type(names: Names, struct: Syntax) -> list[Syntax]:
     """Returns the struct's tag, and the name of a typedef around it."""
     typedef = struct.parent if struct.parent and struct.parent.type == "type_definition" else None
     aliases = [read(typedef, declarator).name for declarator in typedef.all("declarator")] if typedef else []
@@ -127,13 +136,17 @@ def _type_names(names: Names, struct: Syntax) -> list[Syntax]:
     return found
 
 
+def is_packed(struct: Syntax) -> bool:
+    return "packed" in " ".join(token.attributes for token in struct.code.tokens[struct.first : struct.last + 2])
+
+
 def _in_the_struct(names: Names, struct: Syntax, members: dict[str, Declared]) -> Iterator[str]:
     first, *_, last = (each.statement for each in members.values())
     for node in struct["body"].parts:
         is_between = first.first < node.first < last.first
         if is_between and node.type in ("access_specifier", "alias_declaration", "type_definition"):
             yield f"the members of the struct are not in one section, as {node.place} shows"
-    if "packed" in " ".join(token.attributes for token in struct.code.tokens[struct.first : struct.last + 2]):
+    if is_packed(struct):
         yield f"the struct at {struct.place} is packed, as for a file or a device"
     values = [each.value for each in members.values() if each.value]
     lists = [node for code in names.expansions for node in code.root.walk() if node.type == "field_initializer"]
@@ -145,13 +158,15 @@ def _in_the_struct(names: Names, struct: Syntax, members: dict[str, Declared]) -
                 yield f"the initialiser at {value.place} may depend on the order of the members"
 
 
-class _OrderChecks:
+class OrderChecks:
     """Finds the code that relies on where the members of a struct lie."""
 
-    def __init__(self, names: Names, struct: Syntax, type_names: Sequence[Syntax]) -> None:
+    def __init__(
+        self, names: Names, struct: Syntax, type_names: Sequence[Syntax], members: Mapping[str, Declared]
+    ) -> None:
         self.names, self.struct = names, struct
         self.title = type_names[-1].text if type_names else "the struct"
-        self.members = members_of(struct)
+        self.members = members
 
     def obstacles(self) -> Iterator[str]:
         for name in self.members:

@@ -51,14 +51,15 @@ static inline size_t {name}(void)
 
 def own_memory(subject: Subject, seed: Symbol) -> Flow:
     """Returns a flow that goes back from the name to its memory, and not from the functions that it is passed to."""
-    return Flow(subject.names, seed, follows_back=lambda flow, symbol: symbol in _sources(flow, flow.seed))
+    return Flow(subject.names, seed, follows_back=lambda flow, symbol: symbol in sources_of(flow, flow.seed))
 
 
 def _feeds_seed_or_free(flow: Flow, symbol: Symbol) -> bool:
-    return symbol in _sources(flow, flow.seed, *(release.reach.holder for release in flow.releases))
+    return symbol in sources_of(flow, flow.seed, *(release.reach.holder for release in flow.releases))
 
 
-def _sources(flow: Flow, *holders: Symbol) -> set[Symbol]:
+def sources_of(flow: Flow, *holders: Symbol) -> set[Symbol]:
+    """Returns the holders, and the names from which they get their memory."""
     found = set(holders)
     while more := {reach.holder for reach, target in flow.bindings if target in found} - found:
         found |= more
@@ -69,7 +70,7 @@ def arrays_behind(flow: Flow) -> list[Symbol]:
     return [
         each
         for each in flow.holders
-        if each in _sources(flow, flow.seed) and flow.is_storage(each) and _is_array(flow, each)
+        if each in sources_of(flow, flow.seed) and flow.is_storage(each) and _is_array(flow, each)
     ]
 
 
@@ -106,7 +107,7 @@ def _write_gap(subject: Subject, edit: Gap, all_edits: Sequence[Gap], done: set[
     elif edit.bytes < _MAPPED_FROM and all(each.allocator in ("malloc", "calloc", "new") for each in flow.allocations):
         for allocation in flow.allocations:
             if edit.after and allocation not in done:
-                _lengthen(subject, allocation, edit.after, edit.element_bytes)
+                lengthen(subject, allocation, edit.after, edit.element_bytes)
                 done.add(allocation)
     elif edit.shift and seed not in done:
         flow = Flow(subject.names, seed, follows_back=_feeds_seed_or_free)
@@ -157,7 +158,7 @@ def _lengthen_each(subject: Subject, flow: Flow, edit: Gap) -> None:
     if not allocations or edit.bytes >= _MAPPED_FROM:
         raise NoPatch(f"the blocks of {edit.object} are not allocated one by one from the heap in these files")
     for allocation in allocations:
-        _lengthen(subject, allocation, edit.after, edit.element_bytes)
+        lengthen(subject, allocation, edit.after, edit.element_bytes)
 
 
 def without_casts(node: Syntax) -> Syntax:
@@ -165,7 +166,7 @@ def without_casts(node: Syntax) -> Syntax:
     return without_casts(cast[1]) if cast else node.bare()
 
 
-def _lengthen(subject: Subject, allocation: Allocation, size: int, element_bytes: int) -> None:
+def lengthen(subject: Subject, allocation: Allocation, size: int, element_bytes: int) -> None:
     if not size:
         return
     if allocation.allocator == "vector" or (allocation.allocator == "new" and len(allocation.sizes) > 1):
@@ -206,7 +207,7 @@ def _shift(subject: Subject, flow: Flow, edit: Gap, all_edits: Sequence[Gap]) ->
     for allocation, (room, offset) in zip(sorted(flow.allocations, key=lambda each: each.node.first), cycle(offsets)):
         if allocation.allocator == "aligned_alloc":
             room += -room % (subject.values.constant(arguments_of(allocation.node)[0]) or 1)
-        _lengthen(subject, allocation, room, edit.element_bytes)
+        lengthen(subject, allocation, room, edit.element_bytes)
         subject.rewriter.replace(allocation.node, f"{shifted}({{0}}, {offset})")
         subject.add_helper(helper, allocation.node)
     for release in flow.releases:

@@ -189,13 +189,27 @@ class _Padding:
         for reach in flow.steps:
             if reach.depth == 1:
                 yield f"{reach.holder.name} steps through the elements at {reach.node.place}, and would meet the pads"
-        loose = self._loose_pointers()
+        loose, own_rows = self._loose_pointers(), self._rows_of_threads()
         for reach in flow.elements:
-            is_by_pointer = flow.rank(reach.holder) == 1 or len(reach.axes[-1]) > 1
+            is_by_pointer = (flow.rank(reach.holder) == 1 and reach.holder not in own_rows) or len(reach.axes[-1]) > 1
             if rows.last_subscript(self.values, reach) and (
                 reach.holder in loose or self._may_leave_row(reach, is_by_pointer)
             ):
                 yield f"the subscript of {reach.holder.name} at {reach.node.place} may run on into the next row"
+
+    def _rows_of_threads(self) -> set[Symbol]:
+        """Returns the pointers that get only rows such as `counts[thread]`. They are trusted as `a[i][j]` is."""
+        if not self.subject.draft.evaluation.before.trace.kernel.uses_threads:
+            return set()
+
+        def is_own_row(reach: Reach) -> bool:
+            row = [term for axis in reach.axes[:-1] for _, term in axis]
+            return reach.holder in found or any(self.values.constant(term) is None for term in row)
+
+        bindings, found = [(reach, target) for reach, target in self.flow.bindings if reach.depth == 1], set[Symbol]()
+        while more := {to for _, to in bindings} - {to for reach, to in bindings if not is_own_row(reach)} - found:
+            found |= more
+        return found
 
     def _loose_pointers(self) -> set[Symbol]:
         """Returns those that may point into the middle of a row."""

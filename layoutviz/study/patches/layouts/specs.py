@@ -9,7 +9,7 @@ from math import prod
 
 from tree_sitter import Node
 
-from layoutviz.pipeline.edits import Edit, Gap, PadRows, Regroup, SwizzleRows
+from layoutviz.pipeline.edits import Edit, Gap, PadRows, Regroup, SpreadElements, StartOnLine, SwizzleRows, UseHugePages
 from layoutviz.readers.spec.declarations import parse_python
 from layoutviz.study.patches.draft import Draft
 from layoutviz.study.patches.layouts.field_order import top_level
@@ -34,8 +34,14 @@ def write_into_spec(draft: Draft, edits: Sequence[Edit]) -> None:
                 spec.regroup(edit)
             case SwizzleRows():
                 spec.swizzle(edit)
-            case _:
+            case SpreadElements():
+                spec.spread(edit)
+            case StartOnLine():
+                spec.align(edit)
+            case UseHugePages():
                 raise NoPatch("a spec cannot say which pages its arrays lie on")
+            case _:
+                raise NoPatch("a spec cannot align the fields of a struct")
 
 
 def _key(node: Node) -> Key:
@@ -131,6 +137,16 @@ class _Spec:
             self.file.replace(self.entries["arrays", edit.object, "order"], f"strides = {strides}")
         else:
             self._set(edit.object, "strides", strides)
+
+    def spread(self, edit: SpreadElements) -> None:
+        array = self.arrays[edit.object]
+        if array.is_strided or ("arrays", edit.object, "order") in self.entries:
+            raise NoPatch(f"{edit.object} has strides or an order of its own")
+        self._set(edit.object, "strides", str([stride // edit.element_bytes * edit.stride for stride in array.strides]))
+
+    def align(self, edit: StartOnLine) -> None:
+        if 0 < (self.arrays[edit.object].align or 0) < edit.line:
+            self._set(edit.object, "align", str(edit.line))
 
     def shift(self, edit: Gap) -> None:
         """Arrays start on pages of their own, so an unused one goes first, and this one right after it."""

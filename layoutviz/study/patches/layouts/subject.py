@@ -21,6 +21,7 @@ from layoutviz.study.patches.source_file import SourceFile, Span
 from layoutviz.study.patches.syntax import ancestors, text_of, walk
 
 _MOST_NEIGHBOURS = 200
+_SHARING_CLAUSE = re.compile(r"\b(shared|firstprivate)\s*\([\w\s,]*\)")  # of OpenMP; it suits any layout
 
 
 class Subject:
@@ -134,8 +135,9 @@ class Subject:
                 line = file.line_of(node.start_byte)
                 if node.type == "preproc_call" and re.match(r"#\s*pragma", text_of(node)):
                     ending = r"\s*\[" if allows_elements else r"\b"
+                    clauses = _SHARING_CLAUSE.sub("", text_of(node))
                     for name, holder in holders.items():
-                        if re.search(rf"\b{name}{ending}", text_of(node)) and _may_see(holder, path, line):
+                        if re.search(rf"\b{name}{ending}", clauses) and _may_see(holder, path, line):
                             yield f"the pragma at {file.place(node)} names {name}"
                 if node.type not in ("identifier", "field_identifier") or text_of(node) not in holders:
                     continue
