@@ -98,6 +98,8 @@ class CapturedState(Struct, frozen=True):
     calls: dict[str, OutsideCalls] = {}  # by symbol; only those that decide something
     modelled_stores: list[int] = []  # the access IDs of the stores that are read back; knowing them saves time
     doubts: list[str] = []  # a sentence for each sign that the replay is not exactly the real run
+    # If the threads that the call starts are followed: those of a parallel region that does not fix their number.
+    threads: Annotated[int, Meta(ge=0, le=256)] = 0
 
     def __post_init__(self) -> None:
         for lower, higher in zip(self.objects, self.objects[1:], strict=False):
@@ -126,3 +128,4 @@ class Capture(Struct, frozen=True):
     call: int  # which call of the function it is, from 1
     state: CapturedState
     units: list[CapturedUnit] = []
+    is_one_threads_call: bool = False  # it was made on a worker thread, or inside a parallel region

@@ -13,6 +13,7 @@ from layoutviz.analysis.accesses import Reference
 from layoutviz.analysis.effects import is_volatile
 from layoutviz.analysis.origins import origins
 from layoutviz.analysis.spaces import stated_space
+from layoutviz.analysis.threads import thread_call_of
 from layoutviz.ir.instructions import CALLS, POINTER_CASTS, Instruction
 from layoutviz.ir.module import GlobalVariable, Module
 from layoutviz.ir.types import FloatType, IntType, PointerType, Type, VectorType, lane_type
@@ -22,7 +23,7 @@ from layoutviz.targets.instruction_set import Space, instruction_set_of
 MemorySpace = Space | Literal["constant pool", "unknown"]
 UNDECIDED = ("generic", "unknown")
 TRUNCATING = "truncating store"
-OUTSIDE_THE_CLASSES = ("atomic update", "memory intrinsic")
+OUTSIDE_THE_CLASSES = ("atomic update", "lock", "memory intrinsic")
 _WIDENING = {"sext": "sext load", "zext": "zext load", "fpext": "anyext load"}
 _NARROWING = ("trunc", "fptrunc")
 _IGNORE_UPPER_BITS = frozenset(("add", "sub", "mul", "and", "or", "xor", "store", "phi", "freeze"))
@@ -76,6 +77,8 @@ def classify(
                 operation, by_width = TRUNCATING, True
             elif _needs_no_upper_bits(access, users.get(access, ())):
                 operation, by_width = "anyext load", True
+    elif thread_call_of(module, access):
+        operation = "lock"
     else:
         operation = "memory intrinsic" if access.opcode in CALLS else "atomic update"
     return AccessClass(

@@ -10,7 +10,7 @@ from functools import cache
 from layoutviz.analysis.evolution import Evolution
 from layoutviz.analysis.loops import Loop
 from layoutviz.ir.debuginfo import DebugInfo
-from layoutviz.ir.instructions import Block, DebugRecord, Instruction
+from layoutviz.ir.instructions import CASTS, Block, DebugRecord, Instruction
 from layoutviz.ir.module import Function, Module
 from layoutviz.ir.types import IntType
 from layoutviz.ir.values import Argument, ConstantInt, GlobalRef, Value
@@ -18,7 +18,8 @@ from layoutviz.ir.values import Argument, ConstantInt, GlobalRef, Value
 _VARIABLE = re.compile(r"#dbg_value\((?:!DIArgList\([^)]*\)|[^,]*), (!\d+),")
 _PLAIN_VALUE = re.compile(r"#dbg_value\([^,]* \{0\}, !\d+, !DIExpression\(\)")
 _NAME = re.compile(r'\bname: "(\w+)"')
-_COMPILERS_NAMES = ("%", "indvars.")  # how the names start that tell nothing of the source
+_COMPILERS_NAMES = ("%", "indvars.", ".")  # how the names start that tell nothing of the source
+_OPENMP_BOUNDS = {".omp.lb": "first", ".omp.ub": "last", "omp.lower": "first", "omp.upper": "last"}
 _SPEC_TEST = re.compile(r"(\w+)\.more")
 
 
@@ -42,6 +43,8 @@ def source_names(module: Module, function: Function) -> Callable[[Value], str]:
     """Works as `value_names`, but also names loaded bounds, and counters that the optimiser has replaced."""
     plain, debug_info = value_names(module, function), DebugInfo(module)
     pointees = cache(lambda: debug_info.pointees(function))
+    variables = cache(lambda: debug_info.variables(function))
+    parallel_counters = cache(lambda: debug_info.parallel_counters(function))
 
     def loaded_from(pointer: Value) -> str | None:
         """Returns a global's name, or a field's as in `image->width`."""
@@ -56,11 +59,25 @@ def source_names(module: Module, function: Function) -> Callable[[Value], str]:
             pointer = pointer.operands[0]
         for struct in pointees().get(pointer, ()):
             if member := debug_info.member_at(struct, offset):
+                holder = variables().get(pointer)
+                if member.name == "[0]" and holder and debug_info.is_reference(holder.type):
+                    return holder.name  # as a parallel region has the variables that it shares
                 return plain(pointer) + ("->" + member.name[1:] if member.name[0] == "." else member.name)
         return None
 
+    def in_parallel_loop(value: Instruction, name: str) -> str:
+        """Returns the counter's name for a value that OpenMP has made, or one such as `i_last` for a bound."""
+        counters = parallel_counters()
+        bound = _OPENMP_BOUNDS.get(plain(value.pointer) if value.opcode == "load" else name) or _OPENMP_BOUNDS.get(name)
+        if bound:
+            return "_".join([*(counter.name for counter in list(counters.values())[:1]), bound])
+        steps = [value, *value.operands] if _counts_by_one(value) and not is_divided(function, value) else []
+        return next((counters[step].name for step in steps if step in counters), name)
+
     def name_of(value: Value) -> str:
         name = plain(value)
+        if isinstance(value, Instruction) and name.startswith(_COMPILERS_NAMES):
+            name = in_parallel_loop(value, name)
         if not isinstance(value, Instruction) or not name.startswith(_COMPILERS_NAMES):
             return name
         if value.opcode == "load":
@@ -71,6 +88,24 @@ def source_names(module: Module, function: Function) -> Callable[[Value], str]:
         return next((other for other in map(plain, increments) if not other.startswith(_COMPILERS_NAMES)), name)
 
     return name_of
+
+
+def _counts_by_one(value: Instruction) -> bool:
+    if value.opcode != "phi" or not isinstance(value.type, IntType):
+        return False
+    steps = (_made_by(operand, "add") for operand in value.operands)
+    return any(step and step.operands == [value, ConstantInt(value.type, 1)] for step in steps)
+
+
+def is_divided(function: Function, counter: Value) -> bool:
+    """Tells whether the code divides the counter, as it does to get those of loops that `collapse` has made one."""
+    copies = {counter}
+    for instruction in function.instructions():
+        if instruction.opcode in CASTS and instruction.operands[0] in copies:
+            copies.add(instruction)
+        elif instruction.opcode in ("sdiv", "udiv", "lshr", "ashr") and instruction.operands[0] in copies:
+            return True
+    return False
 
 
 def _variable(record: DebugRecord) -> str | None:

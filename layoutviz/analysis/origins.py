@@ -8,13 +8,15 @@ from functools import cache, cached_property
 from typing import Literal
 
 from layoutviz.analysis.accesses import is_marker, memory_call
+from layoutviz.analysis.threads import is_made_for_openmp, region_parameters, thread_call_of
 from layoutviz.ir.instructions import CALLS, POINTER_CASTS, PURE, Instruction
 from layoutviz.ir.module import Function, Module, reachable
-from layoutviz.ir.types import IntType, PointerType
+from layoutviz.ir.types import PTR, IntType, PointerType
 from layoutviz.ir.values import Argument, ConstantExpr, GlobalRef, Value
 
 # An object that no other root reaches, or: whatever the caller passed; whatever memory or a call gave.
 Root = Value | Literal["argument", "unknown"]
+_GIVING_ITERATIONS = ("share_statically", "next_chunk")  # OpenMP's runtime keeps none of their pointers
 _UNCAPTURED = re.compile(r"\b(nocapture|captures\(none\))")
 
 
@@ -99,7 +101,8 @@ class Provenance:
 
     def _root(self, value: Value) -> Root:
         if isinstance(value, Argument):
-            return value if re.search(r"\b(noalias|byval)\b", value.attributes) else "argument"
+            is_promised = re.search(r"\b(noalias|byval)\b", value.attributes)
+            return value if is_promised or self._is_only_way_to_its_variable(value) else "argument"
         if isinstance(value, Instruction):
             is_fresh = value.opcode in CALLS and " noalias " in (value.syntax or "").partition("{0}")[0]
             return value if is_fresh or value.opcode == "alloca" else "unknown"
@@ -108,6 +111,25 @@ class Provenance:
         # Every `extern __shared__` array of a kernel starts at the same address, which the launch provides.
         variable = self.module.globals[value.name]
         return "argument" if variable.initialiser is None and "addrspace(3)" in variable.prefix else value
+
+    def _is_only_way_to_its_variable(self, parameter: Argument) -> bool:
+        """Whether it is how a parallel region shares a local variable, whose address goes nowhere but to regions."""
+        if not (is_made_for_openmp(self.function) and isinstance(parameter.type, PointerType)):
+            return False
+        own_name, is_called = GlobalRef(PTR, self.function.name), False
+        position = self.function.arguments.index(parameter)  # the function may be a copy of the module's
+        for caller in self.module.functions.values():
+            outside = Provenance(self.module, caller)
+            for call in (user for user in caller.instructions() if own_name in user.operands):
+                handed = region_parameters(self.module, call)
+                passed = {region.arguments.index(argument): value for region, argument, value in handed}
+                if (slot := passed.pop(position, None)) is None or outside.roots(slot) != {slot}:
+                    return False
+                others = (other for other in passed.values() if isinstance(other.type, PointerType))
+                if not is_local(slot) or outside.escapes(slot) or any(slot in outside.roots(other) for other in others):
+                    return False
+                is_called = True
+        return is_called and self.function.prefix.startswith("internal")
 
     @cached_property
     def strays(self) -> set[Value]:
@@ -152,6 +174,12 @@ class Provenance:
         name = user.callee or ""
         if name.startswith("llvm.") and (memory_call(name) or (is_marker(user) and "annotation" not in name)):
             return False
+        if (call := thread_call_of(self.module, user)) and call.action in _GIVING_ITERATIONS:
+            return False
+        if handed := [
+            (region, argument) for region, argument, own in region_parameters(self.module, user) if own is value
+        ]:
+            return any(Provenance(self.module, region).escapes(argument) for region, argument in handed)
         callee = self.module.functions.get(name)
         declared = [argument.attributes for argument in callee.arguments] if callee else []
         return not all(

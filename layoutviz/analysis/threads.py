@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, Module, reachable
-from layoutviz.ir.values import GlobalRef, symbols_in
+from layoutviz.ir.values import Argument, ConstantInt, GlobalRef, Value, symbols_in
 
 
 class ThreadCall(NamedTuple):
@@ -21,6 +21,9 @@ class ThreadCall(NamedTuple):
 
 FORKED_FUNCTION, FIRST_CAPTURED = 3, 4  # operands of `__kmpc_fork_call`
 OWN_PARAMETERS = 2  # of a parallel region's function, before those that take what it has captured
+CREATING = frozenset(("create", "create_std_thread"))  # the actions that start a thread of the code's own
+SETTINGS_FOR_CORES = 83, 84  # the arguments with which glibc's `sysconf` gives their number
+STD_THREADS_FUNCTION = re.compile(r"_ZNSt6thread11_State_impl.*6_M_runEv")
 _STARTING, _OPENMP = "pthread_create|thrd_create|_ZNSt6thread15_M_start_thread.*", "(__kmpc|GOMP)_.*"
 _LOOP = r"_[48]u?"  # the bytes of a loop's counter, and whether it is unsigned
 _CALLS = {
@@ -83,6 +86,14 @@ _CALLS = {
     r"|thrd_(detach|yield)|sched_(yield|setaffinity)|_ZNSt6thread6_StateD\dEv"
     r"|_ZNSt18condition_variable[CD]\dEv": ThreadCall("nothing"),
 }
+_IN_THE_SOURCE = {
+    r"__kmpc_fork_call": "parallel region",
+    r"__kmpc_(for_static|dispatch)_\w+": "start or end of a parallel loop",
+    r"__kmpc_(end_)?critical\w*": "`omp critical`",
+    r"__kmpc_(end_)?(single|master|masked)": "section for one thread",
+    r"__kmpc_(end_)?reduce\w*": "reduction",
+    r"__kmpc_barrier": "barrier",
+}
 _NOT_MODELLED = {
     r"__kmpc_(omp_task\w*|(end_)?taskgroup|task\w+)": "OpenMP's tasks",
     r"__kmpc_(fork_teams|push_num_teams\w*)|__tgt_\w+": "OpenMP's `teams` and `target`",
@@ -111,6 +122,29 @@ def construct_not_modelled(name: str) -> str:
     return next((words for pattern, words in _NOT_MODELLED.items() if re.fullmatch(pattern, name)), "")
 
 
+def openmp_construct(name: str) -> str:
+    """Returns what the source has where clang calls the function of that name, such as "barrier", or else nothing."""
+    return next((words for pattern, words in _IN_THE_SOURCE.items() if re.fullmatch(pattern, name)), "")
+
+
+def is_first_of_a_share(load: Value) -> bool:
+    """Tells whether it reads the first of a thread's iterations, right after OpenMP has dealt them out from 0."""
+    if not isinstance(load, Instruction) or load.opcode != "load":
+        return False
+    for earlier in reversed(load.block.instructions[: load.block.instructions.index(load)]):
+        if re.fullmatch(r"__kmpc_for_static_init_[48]", earlier.callee or ""):
+            return earlier.operands[5:6] == [load.pointer] and _starts_at_zero(earlier)
+        if earlier.opcode == "store" and earlier.pointer is load.pointer:
+            break
+    return False
+
+
+def _starts_at_zero(sharing: Instruction) -> bool:
+    before = sharing.block.instructions[: sharing.block.instructions.index(sharing)]
+    stored = [store.operands[0] for store in before if store.opcode == "store" and store.pointer is sharing.operands[5]]
+    return bool(stored) and isinstance(stored[-1], ConstantInt) and stored[-1].value == 0
+
+
 def thread_call_of(module: Module, instruction: Instruction) -> ThreadCall | None:
     """Returns the `thread_call` that an instruction makes. The module's own function of such a name is none."""
     name = instruction.callee
@@ -130,8 +164,19 @@ def is_made_for_openmp(function: Function) -> bool:
     return bool(re.search(r"\.omp[._]", function.name))
 
 
-def symbols_reached(module: Module, function: Function) -> set[str]:
-    """Returns the functions and variables that this one names, directly or through others, such as virtual tables."""
+def region_parameters(module: Module, call: Instruction) -> list[tuple[Function, Argument, Value]]:
+    """Returns each parameter to which the call passes a value, if it runs a function that was made for OpenMP."""
+    if region := forked_function(module, call):
+        pairs = zip(region.arguments[OWN_PARAMETERS:], call.operands[FIRST_CAPTURED:], strict=False)
+    elif (region := module.definition(call.callee)) and is_made_for_openmp(region):
+        pairs = zip(region.arguments, call.operands[1:], strict=False)
+    else:
+        return []
+    return [(region, parameter, value) for parameter, value in pairs]
+
+
+def symbols_reached(module: Module, *roots: Function) -> set[str]:
+    """Returns the functions and variables that these name, directly or through others, such as virtual tables."""
 
     def named_by(symbol: str) -> Iterator[str]:
         if defined := module.definition(symbol):
@@ -140,7 +185,34 @@ def symbols_reached(module: Module, function: Function) -> set[str]:
         elif (variable := module.globals.get(symbol)) and variable.initialiser:
             yield from (named.name for named in symbols_in(variable.initialiser))
 
-    return reachable([function.name], named_by)
+    return reachable([root.name for root in roots], named_by)
+
+
+def thread_functions(module: Module, *roots: Function) -> list[Function]:
+    """Returns the functions with which threads and parallel regions may begin while one of the `roots` runs."""
+    symbols = symbols_reached(module, *roots)
+    reached = [defined for defined in module.functions.values() if defined.blocks and defined.name in symbols]
+    starts = {defined.name for defined in reached if STD_THREADS_FUNCTION.fullmatch(defined.name)}
+    for instruction in (instruction for defined in reached for instruction in defined.instructions()):
+        call = thread_call_of(module, instruction)
+        if call and call.action in ("fork", "create"):
+            start = instruction.operands[FORKED_FUNCTION if call.action == "fork" else call.arguments[1]]
+            starts |= {start.name} if isinstance(start, GlobalRef) else _pointed_to(module, reached)
+    return [defined for defined in reached if defined.name in starts]
+
+
+def _pointed_to(module: Module, functions: list[Function]) -> set[str]:
+    """Returns the symbols whose addresses these functions take, or that some variable holds."""
+    values: list[Value] = [variable.initialiser for variable in module.globals.values() if variable.initialiser]
+    for instruction in (instruction for function in functions for instruction in function.instructions()):
+        values += instruction.operands[1:] if instruction.callee else instruction.operands
+    return {symbol.name for value in values for symbol in symbols_in(value)}
+
+
+def actions_in(module: Module) -> set[str]:
+    """Returns the actions of all the `thread_call`s that the module declares."""
+    calls = (thread_call(name) for name in module.functions if not module.definition(name))
+    return {call.action for call in calls if call}
 
 
 def uses_threads(module: Module, function: Function, *, with_openmp: bool = True) -> bool:

@@ -15,12 +15,12 @@ from pathlib import Path
 from layoutviz.capture.records import LinkRecord, UnitRecord, encode_record, has_records
 from layoutviz.errors import InputError
 from layoutviz.files import decode, read_bytes
+from layoutviz.ir.debuginfo import is_system_file
 from layoutviz.readers.compiler import find_clang
 from layoutviz.readers.compiler_flags import OptimisationLevel
 from layoutviz.readers.compiler_runs import find_program, scratch_folder
 from layoutviz.readers.project.build_flags import shaping_flags, with_files_of_flags
 from layoutviz.readers.project.front_end import compiled, front_end_of
-from layoutviz.readers.project.functions import is_system_file
 from layoutviz.readers.project.units import Unit, language_in_command
 
 _WITH_VALUE = re.compile(

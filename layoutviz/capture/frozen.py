@@ -30,6 +30,7 @@ class _Greeting(NamedTuple):
     arguments: int
     addresses: int
     frame: int
+    is_on_worker: int  # whether the call is on another thread than the program's first
     leaves: int
     has_overflowed: int
     calls: int

@@ -28,6 +28,7 @@ _USUAL_WRITE_BYTES = 256  # what a library function may have written through a p
 _STREAM_BYTES = 640  # a C++ stream is longer than that, and has its state near its end
 _USES_STREAM = re.compile(r"_ZNS[id].*|_Z.*(stream|filebuf|basic_ios).*")
 _READS_TEXT = re.compile(r"(__)?get(line|delim)|_ZSt(7getline|rs).*basic_string.*")
+OPENMP_QUERIES = ("omp_get_max_threads", "omp_in_parallel")
 MAPS_MEMORY = ("mmap", "mmap64")
 # For functions that fill a buffer: its position among the arguments, and those whose product is its size.
 _FILLED_BUFFERS = {
@@ -38,7 +39,7 @@ _FILLED_BUFFERS = {
 }
 _WRITES_NOTHING = re.compile(
     r"(__)?v?f?printf(_chk)?|f?(puts|putc|getc|write)(_unlocked)?|putchar|fflush|feof|ferror|fclose|fseek|ftell|perror"
-    r"|munmap|madvise|free|realloc|_Zd[la]Pv.*|_ZNSo.*|_ZSt16__ostream_insert.*"
+    r"|munmap|madvise|free|realloc|_Zd[la]Pv.*|_ZNSo.*|_ZSt16__ostream_insert.*|__kmpc_fork_call"
 )
 _TRACED_AS_ACCESSES = re.compile(r"(__)?mem(cpy|move|set)(_chk)?")
 _METADATA = re.compile(
@@ -92,7 +93,8 @@ class HookedProgram:
     """A program's IR with the hooks, in `text`, and the numbering by which the runtime reports.
 
     `symbols` lists what the table of addresses holds, and `callees` the library function behind each wrapper's number.
-    The table's last entry leads to the marks, a byte for each function in `pointed_to`.
+    Then the table has the answers to `OPENMP_QUERIES`, or zeros. Its last entry leads to the marks, a byte for each
+    function in `pointed_to`.
     """
 
     def __init__(self, linked: str, function: Function) -> None:
@@ -186,6 +188,13 @@ class HookedProgram:
             entries.append("ptr null" if is_thread_local else pointer)
             if is_thread_local:
                 stores.append(f"store {pointer}, ptr getelementptr (ptr, ptr @lv.table, i64 {number})")
+        for query in OPENMP_QUERIES:
+            if "__kmpc_fork_call" in self.skeleton.functions:
+                place = f"getelementptr (ptr, ptr @lv.table, i64 {len(entries)})"
+                stores += [f"%{query} = call i32 @{query}()", f"store i32 %{query}, ptr {place}"]
+                if query not in self.skeleton.functions:
+                    self._added.append(f"declare i32 @{query}()")
+            entries.append("ptr null")
         marks = f"[{len(self.pointed_to)} x i8]"
         entries.append("ptr @lv.marks")
         stores.append(f"store {marks} zeroinitializer, ptr @lv.marks")

@@ -21,11 +21,14 @@ from layoutviz.capture.compiler import clang_command
 from layoutviz.capture.program import ProgramCode
 from layoutviz.errors import InputError, UsageError
 from layoutviz.llvm.object_files import write_object_file
+from layoutviz.llvm.thread_runtime import NO_OPENMP_RUNTIME
 from layoutviz.process import die_with_parent
 from layoutviz.units import listed
 
 _RUNTIME = files("layoutviz_data") / "capture_runtime"
 _UNDEFINED = re.compile(r"undefined (?:reference to `|symbol: )([^'\n]+)")
+_CALLS_OPENMP = re.compile(r"^declare [^@\n]*@(__kmpc|omp)_", re.MULTILINE)
+_NO_OPENMP = re.compile(r"(cannot find|unable to find library) -l(g|i)?omp")
 _SECONDS_TO_END = 2
 _NO_RANDOM_ADDRESSES = 0x0040000  # from <sys/personality.h>
 
@@ -33,10 +36,11 @@ _NO_RANDOM_ADDRESSES = 0x0040000  # from <sys/personality.h>
 class NativeBuilder:
     """Builds and starts one program, perhaps several times. All its files lie in `folder`."""
 
-    def __init__(self, code: ProgramCode, arguments: Sequence[str], folder: Path) -> None:
+    def __init__(self, code: ProgramCode, arguments: Sequence[str], folder: Path, threads: int | None = None) -> None:
         if code.is_library and not arguments:
             raise UsageError("this is a shared library, so give the whole command that uses it after --", code.name)
         self._code, self._arguments, self.folder = code, arguments, folder
+        self._threads = threads
         self._binary = folder / "bin" / Path(code.binary or Path(code.fronts[0].name).stem).name
 
     def _compile_runtime(self, name: str, *sources: str) -> Path:
@@ -54,6 +58,8 @@ class NativeBuilder:
     def _environment(self) -> dict[str, str]:
         preloaded = f"{self._runtime} {os.environ.get('LD_PRELOAD', '')}"
         environment = {**os.environ, "LD_PRELOAD": preloaded.strip()}
+        if self._threads:
+            environment["OMP_NUM_THREADS"] = str(self._threads)
         if self._code.is_library:
             environment["LD_AUDIT"] = str(self._compile_runtime("libredirect.so", "redirect.c"))
             environment |= {"LAYOUTVIZ_ORIGINAL": str(self._code.binary), "LAYOUTVIZ_REBUILT": str(self._binary)}
@@ -68,7 +74,8 @@ class NativeBuilder:
         # The runtime's own symbols come from LD_PRELOAD. A library with the user's code may lie in a -L folder.
         folders = [word[2:] for word in self._code.link_words if word.startswith("-L")]
         search = [word for folder in folders for word in ("-Xlinker", "-rpath", "-Xlinker", os.path.abspath(folder))]
-        self._run_clang(kind, object_file, self._runtime, *self._code.link_words, *search, "-o", self._binary)
+        libraries = [*self._code.link_words, *(["-fopenmp"] if _CALLS_OPENMP.search(ir) else [])]
+        self._run_clang(kind, object_file, self._runtime, *libraries, *search, "-o", self._binary)
         _ = self._environment
 
     def _run_clang(self, *words: str | Path) -> None:
@@ -77,6 +84,8 @@ class NativeBuilder:
         done = subprocess.run(command, capture_output=True, text=True, errors="replace", env=environment)
         if not done.returncode:
             return
+        if _NO_OPENMP.search(done.stderr):
+            raise InputError(NO_OPENMP_RUNTIME, self._code.name)
         if missing := list(dict.fromkeys(_UNDEFINED.findall(done.stderr))):
             cause = f"the program does not link, since nothing defines {listed(missing)}"
             if self._code.skipped:

@@ -11,11 +11,12 @@ from pathlib import Path
 from layoutviz.capture.records import LinkRecord, UnitRecord, read_records
 from layoutviz.errors import InputError, UsageError
 from layoutviz.files import decode, describe_os_error, read_bytes
+from layoutviz.ir.debuginfo import is_system_file
 from layoutviz.ir.module import reachable
 from layoutviz.ir.outline import Outline
 from layoutviz.readers.compiler_flags import Define, PathFlag, Standard, Undefine, parse_flags
 from layoutviz.readers.project.front_end import FrontEnd, front_end
-from layoutviz.readers.project.functions import DefinedFunction, defined_functions, find_function, is_system_file
+from layoutviz.readers.project.functions import DefinedFunction, defined_functions, find_function
 from layoutviz.readers.project.parallel import Progress, in_parallel
 from layoutviz.readers.project.units import Unit, is_collection, units_of
 from layoutviz.units import listed

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -12,12 +13,13 @@ import numpy as np
 from msgspec import structs
 
 from layoutviz.analysis.holders import allocation_holder
+from layoutviz.analysis.threads import CREATING, thread_call
 from layoutviz.capture.blocks import Block, Source, divide_memory, frames_of
 from layoutviz.capture.frozen import FrozenProcess
-from layoutviz.capture.hooks import MAPS_MEMORY, HookedProgram
+from layoutviz.capture.hooks import MAPS_MEMORY, OPENMP_QUERIES, HookedProgram
 from layoutviz.capture.noted_bytes import NotedBytes
 from layoutviz.captured import POINTER_BYTES, CapturedObject, CapturedState, OutsideCalls, OutsideWrite
-from layoutviz.engine.kernel.kernel import Kernel
+from layoutviz.engine.kernel.kernel import MOST_THREADS, Hints, Kernel
 from layoutviz.engine.kernel.placement import Extent
 from layoutviz.engine.progress import Checkpoint
 from layoutviz.engine.trace.plan.library_calls import allocates, kind_of
@@ -34,11 +36,12 @@ from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.survey.survey import Survey
 from layoutviz.engine.trace.survey.surveyor import Surveyor
 from layoutviz.engine.trace.tiers.interpreter import Tuning
+from layoutviz.errors import InputError
 from layoutviz.ir.instructions import Holder
 from layoutviz.ir.mangling import library_name
 from layoutviz.ir.module import Function
 
-_STARTS_THREADS = ("pthread_create", "_ZNSt6thread15_M_start_thread")
+_LOWEST_POINTER, _HIGHEST_POINTER = 1 << 40, 1 << 47
 
 
 class CodeNeeded(Exception):
@@ -58,7 +61,10 @@ class FrozenCall:
 
     def __init__(self, start: FrozenProcess, end: FrozenProcess, program: HookedProgram) -> None:
         self.start, self.end, self.program = start, end, program
-        *table, marks = start.words(start.greeting.addresses, len(program.symbols) + 1).tolist()
+        words = start.words(start.greeting.addresses, len(program.symbols) + len(OPENMP_QUERIES) + 1)
+        *table, team_size, is_in_parallel, marks = words.tolist()
+        self.is_one_threads_call = bool(start.greeting.is_on_worker or is_in_parallel)
+        self._team_size = 1 if is_in_parallel else team_size
         has_run = end.read(marks, len(program.pointed_to))
         self.reached_by_pointer = list(compress(program.pointed_to, has_run))  # perhaps in another thread
         self.addresses = dict(zip(program.symbols, table, strict=True))
@@ -67,7 +73,14 @@ class FrozenCall:
         self.called = [program.callees[number] for number in np.unique(end.calls["callee"]).tolist()]
         writers = {program.callees[end.calls["callee"][call]] for call in end.writes if call < len(end.calls)}
         # The calls that a replay must follow. Others join when their results turn out to matter.
-        self.replayed = {name: self.calls_to(name) for name in self.called if name in writers or _gives_zeros(name)}
+        self._replayed = {name: self.calls_to(name) for name in self.called if name in writers or _gives_zeros(name)}
+        self.thread_actions = {call.action for call in map(thread_call, self.called) if call}
+
+    def threads_to_follow(self) -> int:
+        """Returns the real run's number of threads as `CapturedState` has it, or 0 if the call has started none."""
+        if "fork" in self.thread_actions:
+            return min(int(self._team_size), MOST_THREADS)
+        return min(os.cpu_count() or 1, MOST_THREADS) if self.thread_actions & CREATING else 0
 
     def calls_to(self, name: str) -> OutsideCalls:
         log = self.end.calls
@@ -85,7 +98,7 @@ class FrozenCall:
             results, pointers = results[:1], pointers[:1]
         return OutsideCalls(results.tobytes(), pointers.tobytes(), writes)
 
-    def state_for(self, kernel: Kernel) -> CapturedState:
+    def state_for(self, kernel: Kernel, threads: int) -> CapturedState:
         """Returns a state with an object for every block. It holds no contents: those come from the frozen copy."""
         module = kernel.module
         sizes = [module.data_layout.store_size(argument.type) for argument in kernel.function.arguments]
@@ -95,7 +108,8 @@ class FrozenCall:
             [_provisional_object(block, kernel) for block in self.blocks],
             {name: self.addresses[name] for name in (*module.functions, *module.globals) if name in self.addresses},
             *frames_of(self.start),
-            self.replayed,
+            {name: calls for name, calls in self._replayed.items() if not (threads and thread_call(name))},
+            threads=threads,
         )
 
 
@@ -151,6 +165,8 @@ class _CheckedCalls(ReplayedCalls):
 
     def call(self, call: Op, *arguments: int) -> tuple[int, ...]:
         name = call.detail
+        if not self.is_in_first_strand:
+            return super().call(call, *arguments)
         if call.outs and name in self._call.called and name not in self.captured.calls:
             raise _ResultsNeeded(name)
         results = super().call(call, *arguments)
@@ -226,15 +242,14 @@ class Replay:
     """One call, traced to its end. Raises `CodeNeeded` if the kernel's module lacks a function."""
 
     def __init__(self, call: FrozenCall, kernel: Kernel, checkpoint: Checkpoint) -> None:
-        self._call, self.state = call, call.state_for(kernel)
-        self.kernel = replace(kernel, captured=self.state, loop_limit=1 << 60)
-        while True:
-            surveyor = _FrozenSurveyor(call, self.kernel, checkpoint)
-            try:
-                surveyor.run()
-                break
-            except _ResultsNeeded as needed:
-                call.replayed[needed.args[0]] = call.calls_to(needed.args[0])
+        self._call, self._why_threads_are_left_out = call, ""
+        try:
+            surveyor = self._survey(kernel, call.threads_to_follow(), checkpoint)
+        except InputError as error:
+            if "fork" in call.thread_actions or not call.threads_to_follow():
+                raise
+            self._why_threads_are_left_out = error.cause  # the calling thread alone follows from the records
+            surveyor = self._survey(kernel, 0, checkpoint)
         self._memory, self._calls = surveyor.state.frozen_memory, surveyor.state.checked_calls
         self.accesses = int(surveyor.survey.counts.sum())
         self.holders = self._calls.holders
@@ -242,6 +257,19 @@ class Replay:
             UsedBlock(block, list(surveyor.survey.hulls.get(number, {}).values()), _noted(target.contents))
             for number, (block, target) in enumerate(zip(call.blocks, self._memory.origins, strict=True))
         ]
+
+    def _survey(self, kernel: Kernel, threads: int, checkpoint: Checkpoint) -> _FrozenSurveyor:
+        self.state = self._call.state_for(kernel, threads)
+        self.kernel = replace(kernel, captured=self.state, threads=threads or None, hints=Hints(), loop_limit=1 << 60)
+        while True:
+            surveyor = _FrozenSurveyor(self._call, self.kernel, checkpoint)
+            try:
+                surveyor.run()
+            except _ResultsNeeded as needed:
+                self.state.calls[needed.args[0]] = self._call.calls_to(needed.args[0])
+            else:
+                self.threads = len(surveyor.state.threads)
+                return surveyor
 
     @cached_property
     def needed_calls(self) -> dict[str, OutsideCalls]:
@@ -269,8 +297,8 @@ class Replay:
     def doubts(self, name_at: Mapping[int, str]) -> list[str]:
         """Compares the replay with the real run. `name_at` names an object in each block, by the block's start."""
         doubts = []
-        if any(name.startswith(_STARTS_THREADS) for name in self._call.called):
-            doubts.append("the call starts threads, whose accesses are left out")
+        if self._why_threads_are_left_out:
+            doubts.append(f"the call starts threads, whose accesses are left out: {self._why_threads_are_left_out}")
         for name, calls in self.state.calls.items():
             if name in self._calls.differing or (calls.depends_on_order and self._calls.made[name] != calls.count):
                 doubts.append(f"the replay does not call {library_name(name)} as the real run did, so it may differ")
@@ -279,8 +307,9 @@ class Replay:
             was_freed = block.source is Source.HEAP and block.start not in live
             is_comparable = block.source not in (Source.ALLOCATED_IN_CALL, Source.JOINED) and not was_freed
             if contents and is_comparable and block.start in name_at and self._differs_at_the_end(block, contents):
+                others = "the order of the threads" if self.state.threads else "another thread"
                 doubts.append(
-                    f"a library or another thread changed {name_at[block.start]} during the call, or the code "
+                    f"a library or {others} changed {name_at[block.start]} during the call, or the code "
                     "computes with a local variable's address, so the replay may differ from the real run"
                 )
                 break
@@ -296,7 +325,10 @@ class Replay:
         differs = was_read & (state == KNOWN) & (data != true)
         first, words = aligned_words(true, block.start)
         # The call's own stack slots lie elsewhere in the replay, and so do the pointers to them.
-        for word in np.flatnonzero((words >= self.state.frames_start) & (words < self.state.frames_end)).tolist():
+        low, high = self.state.frames_start, self.state.frames_end
+        if self.state.threads:  # and so do the threads, with all that they allocate
+            low, high = _LOWEST_POINTER, _HIGHEST_POINTER
+        for word in np.flatnonzero((words >= low) & (words < high)).tolist():
             differs[first + POINTER_BYTES * word :][:POINTER_BYTES] = False
         return bool(differs.any())
 

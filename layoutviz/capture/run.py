@@ -22,6 +22,7 @@ from layoutviz.capture.naming import captured_objects
 from layoutviz.capture.native import NativeBuilder, RepeatableInput, how_it_ended
 from layoutviz.capture.program import ProgramCode, gather_code
 from layoutviz.capture.replay import CodeNeeded, FrozenCall, Replay
+from layoutviz.capture.thread_starter import starter_of
 from layoutviz.captured import Capture, CapturedUnit
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.progress import Checkpoint, begin, no_checkpoint, reach
@@ -55,6 +56,7 @@ class CaptureRequest:
     call: int = 1
     compiler_flags: tuple[str, ...] = ()
     libraries: tuple[str, ...] = ()  # -l and -L flags
+    threads: int | None = None  # for OpenMP; by default as many as the program takes by itself
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class Saved:
     capture: Capture
     function: DefinedFunction
     accesses: int
+    threads: int
     file_bytes: int
     is_program_running: bool
 
@@ -74,7 +77,7 @@ class Capturer:
     def __init__(
         self,
         request: CaptureRequest,
-        show_hottest: Callable[[list[HotFunction]], None],
+        show_hottest: Callable[[list[HotFunction], DefinedFunction], None],
         show_saved: Callable[[Saved], None],
         checkpoint: Checkpoint = no_checkpoint,
     ) -> None:
@@ -87,10 +90,11 @@ class Capturer:
         request = self._request
         check_system()
         _check_output(request.output)
+        Settings(request.files[0], threads=request.threads)  # it checks the number
         begin(self._checkpoint, "compiling", 1)
         code = gather_code(request.files, request.compiler_flags, request.libraries, request.function, self._progress)
         with scratch_folder() as folder:
-            builder, standard_input = NativeBuilder(code, request.arguments, folder), None
+            builder, standard_input = NativeBuilder(code, request.arguments, folder, request.threads), None
             if request.function:
                 function = find_function(code.functions, request.function, code.name)
             else:
@@ -108,8 +112,9 @@ class Capturer:
         begin(self._checkpoint, "running the program, to find the hottest function")
         hottest = profiler.run(standard_input, self._checkpoint)
         standard_input.rewind()
-        self._show_hottest(hottest)
-        return hottest[0].function
+        chosen = starter_of(hottest[0].function, code) or hottest[0].function
+        self._show_hottest(hottest, chosen)
+        return chosen
 
     def _capture(
         self,
@@ -132,11 +137,14 @@ class Capturer:
             }
             with builder.running(orders, standard_input) as process:
                 with self._frozen_copies(listener, process, function) as (start, end):
-                    replay, ir = self._replay(FrozenCall(start, end, program), linked, ir, kernel)
+                    call = FrozenCall(start, end, program)
+                    replay, ir = self._replay(call, linked, ir, kernel)
                     capture = _capture_of(replay, ir, code, self._request.call)
+                    capture = structs.replace(capture, is_one_threads_call=call.is_one_threads_call)
                 data = encode_capture(capture)
                 write_atomically(self._request.output, data)
-                self._show_saved(Saved(capture, function, replay.accesses, len(data), process.poll() is None))
+                is_running = process.poll() is None
+                self._show_saved(Saved(capture, function, replay.accesses, replay.threads, len(data), is_running))
                 return process.wait()
 
     def _replay(self, call: FrozenCall, linked: str, ir: str, kernel: Kernel) -> tuple[Replay, str]:

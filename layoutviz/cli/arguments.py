@@ -126,6 +126,7 @@ def _add_capture(parser: argparse.ArgumentParser) -> None:
     add("more_files", metavar="FILE", nargs="*", default=[], help="more sources, to link with it")
     add("--function", metavar="NAME", help="by default the hottest, which a first run of the program finds")
     add("--call", metavar="N", type=_ordinal, default=1, help="which call of the function (default: 1)")
+    add("--threads", metavar="N", type=int, help="run the program with OMP_NUM_THREADS set to this")
     add("-o", "--output", metavar="OUT.capture", required=True, help="the file to write")
     for flag, metavar, text in (("-l", "NAME", "link with this library"), ("-L", "FOLDER", "look for libraries there")):
         add(flag, metavar=metavar, dest="libraries", type=flag.__add__, action="append", default=[], help=text)

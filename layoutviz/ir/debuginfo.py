@@ -17,7 +17,7 @@ from layoutviz.ir.module import Function, GlobalVariable, Module
 from layoutviz.ir.names import unescape
 from layoutviz.ir.records import Record, RecordMember, array_of, struct_of
 from layoutviz.ir.types import PTR, PointerType
-from layoutviz.ir.values import Value
+from layoutviz.ir.values import Constant, Value
 
 _FIELD = re.compile(r'(\w+): ("[^"]*"|[^,()]+)')
 # The value is the variable itself. A GPU's compiler adds which address space that lies in.
@@ -32,6 +32,10 @@ _ATTACHMENT = re.compile(r"!dbg (!\d+)")
 _TRANSPARENT_TAGS = frozenset(f"DW_TAG_{tag}" for tag in ("typedef", "const_type", "volatile_type", "restrict_type"))
 _LIBRARY_MEMBERS = re.compile(r"(\._\w+)+|\.buf(\.inner)?\.ptr(\.pointer)+")
 _RECORDS_PLACE = re.compile(r"(!\d+)\)\s*$")
+_SYSTEM_FILE = re.compile(
+    r"/usr/(local/)?(include|lib\w*)/|/rustc/|/Library/|/Applications/|.*/(include/c\+\+|lib/clang|lib/rustlib|ziglang)/"
+)
+_OPENMP_COUNTER = ".omp.iv"  # clang counts the iterations of a parallel loop in it, from 0
 _DEEPEST_TYPE, _DEEPEST_INLINING = 16, 1000
 
 _DEEPEST_RECORD, _POINTERS_TRIED = 40, 512
@@ -52,6 +56,11 @@ def _whole_variable(record: DebugRecord) -> re.Match[str] | None:
     if isinstance(value, Instruction) and value.opcode == "alloca" and (match := _ADDRESS_RECORD.match(record.syntax)):
         return match
     return _VARIABLE_RECORD.match(record.syntax) or _ASSIGNMENT_RECORD.match(record.syntax)
+
+
+def is_system_file(path: str) -> bool:
+    """Tells whether a normalised path lies among the headers or sources of a compiler or an installed library."""
+    return _SYSTEM_FILE.match(path) is not None
 
 
 def plain_member(path: str) -> str:
@@ -88,7 +97,10 @@ class DebugInfo:
         return str(PurePath(file.get("directory", ""), file.get("filename", "")))
 
     def location(self, instruction: Instruction, function: Function) -> Location | None:
-        """Returns the innermost place in the function's own file, so inlined library code counts at its call."""
+        """Returns the innermost place in the function's own file, so inlined library code counts at its call.
+
+        In a library's function it is the user's code that was inlined there, such as the lambda of a `std::thread`.
+        """
         node = self._node(instruction.metadata.get("dbg"))
         places: list[Location] = []
         while node and len(places) < _DEEPEST_INLINING:
@@ -99,6 +111,8 @@ class DebugInfo:
         if not places:
             return None
         home = self._file(self._attached(function.suffix).get("file"))
+        if is_system_file(home):
+            home = next((place.file for place in reversed(places) if not is_system_file(place.file)), home)
         return next((place for place in places if place.file == home), places[-1])
 
     def loop_start(self, latch: Instruction) -> Location | None:
@@ -144,6 +158,38 @@ class DebugInfo:
             if spill.opcode == "store" and spill.operands[0] in function.arguments and spill.pointer in parameters:
                 parameters.setdefault(spill.operands[0], parameters[spill.pointer])
         return others | parameters
+
+    def variable_set_by(self, store: Instruction) -> Variable | None:
+        """Returns the variable that a store sets. Of one whose address is handed on, the optimiser tells no more."""
+        for record in reversed(store.debug_records):
+            value = store.operands[0]
+            syntax = record.syntax.replace(f" {value},", " {0},", 1) if isinstance(value, Constant) else record.syntax
+            match = _VARIABLE_RECORD.match(syntax) if record.operands in ([], [value]) else None
+            if match and "name" in (variable := self._node(match[1])):
+                return Variable(variable["name"], variable.get("type", ""))
+        return None
+
+    def parallel_counters(self, function: Function) -> dict[Value, Variable]:
+        """Returns the source's counter for each value that counts the iterations of an OpenMP loop.
+
+        The two may differ by the loop's start and step.
+        """
+        counters = {}
+        for record in (record for instruction in function.instructions() for record in instruction.debug_records):
+            match = _VARIABLE_RECORD.match(record.syntax)
+            if match and (own := self._node(match[1])).get("name") == _OPENMP_COUNTER:
+                counters[record.operands[-1]] = own.get("scope", "")
+        by_scope = {scope: self._counter_in(scope) for scope in set(counters.values())}
+        return {value: variable for value, scope in counters.items() if (variable := by_scope[scope])}
+
+    def _counter_in(self, scope: str) -> Variable | None:
+        """Returns a loop's private copy of its counter. clang makes that before the bounds, or else last of all."""
+        stated = re.compile(rf'!DILocalVariable\(name: "(\w+|\.omp\.lb)", scope: {scope},.*DIFlagArtificial')
+        made = [self._node(key) for key, text in self._metadata.items() if stated.match(text)]
+        copies = [Variable(node["name"], node.get("type", "")) for node in made if node["name"] != ".omp.lb"]
+        if not copies:
+            return None
+        return copies[-1] if made[0]["name"] == ".omp.lb" else copies[0]
 
     def _targets(self, function: Function) -> Iterator[tuple[DebugRecord, Variable]]:
         """Yields each record of a variable or of a part of one, with the name and type of what its value points to."""

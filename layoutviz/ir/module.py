@@ -13,7 +13,7 @@ from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import PURE, Block, DebugRecord, Instruction
 from layoutviz.ir.names import LEFT_OUT_METADATA, unquote
 from layoutviz.ir.types import VOID, PointerType, Type
-from layoutviz.ir.values import Argument, Constant, GlobalRef, Value, poison
+from layoutviz.ir.values import Argument, Constant, GlobalRef, Value, poison, symbols_in
 
 Item = TypeVar("Item")
 
@@ -241,17 +241,23 @@ class Module:
         return function if function and function.blocks else None
 
     def reachable_from(self, function: Function) -> list[Function]:
-        """Returns `function`, and each defined function that it names, directly or through others."""
+        """Returns `function`, and each defined function that it names, directly or through others or virtual tables."""
         reached = {function.name: function}
         pending = [function]
         while pending:
             for instruction in pending.pop().instructions():
                 for operand in instruction.operands:
-                    callee = self.definition(operand.name) if isinstance(operand, GlobalRef) else None
-                    if callee and callee.name not in reached:
-                        reached[callee.name] = callee
-                        pending.append(callee)
+                    for callee in self._functions_in(operand):
+                        if callee.name not in reached:
+                            reached[callee.name] = callee
+                            pending.append(callee)
         return list(reached.values())
+
+    def _functions_in(self, constant: Value) -> Iterator[Function]:
+        for symbol in symbols_in(constant):
+            table = self.globals.get(symbol.name) if symbol.name.startswith("_ZTV") else None
+            named = symbols_in(table.initialiser) if table and table.initialiser else [symbol]
+            yield from filter(None, (self.definition(entry.name) for entry in named))
 
 
 def declare(module: Module, name: str, result: Type, parameters: Iterable[Type], attributes: str = "") -> None:

@@ -12,8 +12,9 @@ import mmap
 import os
 import platform
 import re
+import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import product
 from math import prod
@@ -23,12 +24,16 @@ from layoutviz.llvm.binding import llvm, parse_and_verify
 from layoutviz.llvm.builds import QUICK_BUILD, Build
 from layoutviz.llvm.isolated import Reporter
 from layoutviz.llvm.private_files import PrivateFiles, WrittenFile, takes_a_path
+from layoutviz.llvm.thread_runtime import Pauses, Threads, start_openmp, wait_for_stragglers
+from layoutviz.llvm.watched_heap import HeapBlock, WatchedHeap, parameters_of
 
 ENTRY = "lv.entry"
 ARENA_ALIGNMENT = 1 << 24
 _HUGE_PAGE = 2 << 20
 _LIBRARIES = ("libm.so.6", "libgcc_s.so.1", "libstdc++.so.6", "libc++.1.dylib", "ucrtbase")
 EXIT = re.compile(r"_?exit|_Exit|quick_exit|_FortranA(StopStatement|Exit).*")
+_FOR_THREADS_HEAP = 1 << 31  # bytes
+USUAL_FILLER = 0xCB  # of new memory
 _NOWHERE = 64  # the address of a variable that nothing defines
 _Void = ctypes.CFUNCTYPE(None)
 
@@ -79,6 +84,7 @@ class NativeProgram:
     objects: list[tuple[int, int]]  # the offset and size of each that callers can see
     work_groups: WorkGroups | None = None
     on_huge_pages: tuple[tuple[int, int], ...] = ()  # offsets and sizes
+    threads: Threads | None = None
 
 
 @dataclass(frozen=True)
@@ -90,6 +96,7 @@ class RunOutcome:
     base: int  # of the arena
     landmarks: tuple[int, int]  # an address in the code, and one on the stack
     files: list[WrittenFile]
+    heap: list[HeapBlock] = field(default_factory=list)  # the blocks that were really allocated
 
 
 class MappedArena:
@@ -137,13 +144,18 @@ def address_in_libraries(name: str) -> int | None:
 class LoadedProgram:
     """A compiled program."""
 
-    def __init__(self, program: NativeProgram, base: int, reporter: Reporter, build: Build) -> None:
-        self.program, self.base = program, base
+    def __init__(
+        self, program: NativeProgram, base: int, reporter: Reporter, build: Build, heap: WatchedHeap | None = None
+    ) -> None:
+        """`heap` takes the place of the libraries' allocators."""
+        self.program, self.base, self._heap = program, base, heap
         self.reporter = reporter
         self.files = PrivateFiles(reporter.scratch, reporter.working_folder)
         self._callbacks: list[Any] = []
         reporter.step(f"LLVM, compiling {program.subject},")
         _libraries()
+        if program.threads and program.threads.openmp:
+            _libraries().append(ctypes.CDLL(program.threads.openmp, ctypes.RTLD_GLOBAL))
         module = parse_and_verify(program.code.text.encode())
         machine = build.prepare(module)
         self.engine = llvm().create_mcjit_compiler(module, machine)
@@ -162,6 +174,11 @@ class LoadedProgram:
     def address(self, variable: str) -> int:
         return int(self.engine.get_global_value_address(variable))
 
+    def expect_threads(self, threads: Threads) -> None:
+        """Prepares for a call from the running thread, after which the others start in the given order."""
+        ctypes.c_uint64.from_address(self.address("lv.first_thread")).value = threading.get_ident()
+        self._pauses = Pauses(threads.order, self.address("lv.pauses"))
+
     @property
     def landmarks(self) -> tuple[int, int]:
         """An address in the code, and one on the stack."""
@@ -172,6 +189,11 @@ class LoadedProgram:
 
         One that is missing fails only when it is called, since most are for errors that never happen.
         """
+        if name == "lv.pause":
+            return self.keep(_Void(lambda: self._pauses.pause()))
+        name = "free" if name == "lv.free" else name.removeprefix("lv.library.")
+        if self._heap and parameters_of(name):
+            return self.keep(self._heap.stand_in(name))
         if EXIT.fullmatch(name):
             return self.trap(f"called {name}, so it did not return")
         if not (address := address_in_libraries(name)):
@@ -206,18 +228,33 @@ class LoadedProgram:
 
 def run_once(program: NativeProgram, reporter: Reporter) -> RunOutcome:
     arena = MappedArena([program])
-    loaded = LoadedProgram(program, arena.base, reporter, QUICK_BUILD)
+    heap = WatchedHeap(lambda *_: None) if program.threads else None  # threads' allocations cannot be replayed
+    loaded = LoadedProgram(program, arena.base, reporter, QUICK_BUILD, heap)
     reporter.step(program.subject)
     loaded.reset()
     initial = loaded.read(program.objects)
     if program.work_groups:
         _run_work_groups(loaded, program.work_groups)
+    elif program.threads and heap:
+        _run_with_threads(loaded, program.threads, heap)
     else:
         loaded.call()
     _libraries()[0].fflush(None)
     segments = loaded.read([(offset, len(data)) for offset, data in program.segments])
     wrote = loaded.read(program.objects) != initial
-    return RunOutcome(segments, wrote, arena.base, loaded.landmarks, loaded.files.written())
+    blocks = heap.blocks() if heap else []
+    return RunOutcome(segments, wrote, arena.base, loaded.landmarks, loaded.files.written(), blocks)
+
+
+def _run_with_threads(loaded: LoadedProgram, threads: Threads, heap: WatchedHeap) -> None:
+    heap.reset(filler=USUAL_FILLER, most_bytes=_FOR_THREADS_HEAP)
+    start_openmp(threads, is_timed=False)
+    loaded.expect_threads(threads)
+    loaded.call()
+    wait_for_stragglers(threads)
+    heap.check_live_blocks()
+    if heap.fault:
+        loaded.fail(heap.fault)
 
 
 def _answers(launch: WorkGroups, group: Triple, lane: Triple) -> list[int]:

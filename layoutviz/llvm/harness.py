@@ -18,8 +18,10 @@ from layoutviz.ir.values import Argument, GlobalRef, Value
 from layoutviz.llvm.binding import llvm
 from layoutviz.llvm.execute import ENTRY, QUERIES, AddedChecks, Code
 from layoutviz.llvm.retarget import allow_inlining_of_unoptimised, keep_only, renamed, retarget, strip_debug_info
+from layoutviz.llvm.threaded_code import ThreadWiring, core_count, freeing_outside, thread_support
 from layoutviz.llvm.trials import CONSTANT, TRIAL_ENTRY, VARIABLE
 from layoutviz.llvm.unused_results import keep_unused_results
+from layoutviz.llvm.watched_heap import parameters_of
 
 _FAST_MATH = frozenset(("fast", "reassoc", "contract", "arcp", "afn", "nsz", "nnan", "ninf"))
 _CONVENTION = re.compile(r"\b(\w+cc|cc ?\d+)\b")
@@ -71,6 +73,7 @@ class Wiring:
     built_ins: Mapping[str, str]  # a GPU's: the query of each, or "" for a barrier
     constructors: Sequence[str] = ()  # the functions to call first, in a trial
     symbol_pointers: Mapping[int, str] = field(default_factory=dict)  # the places that hold a function's address
+    threads: ThreadWiring | None = None
 
 
 def harness(
@@ -96,6 +99,7 @@ def harness(
         allow_inlining_of_unoptimised(module)
     strip_debug_info(module)
     keep_only(module, kernel, *wiring.constructors, *wiring.symbol_pointers.values())
+    thread_locals = [name for name, variable in module.globals.items() if variable.is_thread_local]
     _simplify(module, exact=purpose is not Purpose.TIMING)
     if keep_unused:
         keep_unused_results(module)
@@ -127,12 +131,16 @@ def harness(
             added.append(f"@lv.pointer{number} = global ptr @{quote(symbol)}")
             copies.append((f"lv.pointer{number}", offset, module.data_layout.store_size(t.PTR)))
     for name, function in list(module.functions.items()):
-        if not function.blocks and (body := _stand_in(function, wiring)):
+        if not function.blocks and (body := _for_threads(function, wiring, place) or _stand_in(function, wiring)):
             names[name] = f"lv.function{len(names)}"
             added.append(_define(names[name], module.functions.pop(name), body))
         elif not function.blocks and (intrinsic := _maths_intrinsic(function)):
             names[name] = intrinsic
             del module.functions[name]  # LLVM declares the intrinsics that are called
+    if wiring.threads:
+        declaring = f"call void @lv.declare(ptr %copy, i64 %size, i32 {CONSTANT})" if purpose is Purpose.TRIALS else ""
+        may_pause = purpose is not Purpose.TIMING
+        added += thread_support(module, thread_locals, wiring.threads, may_pause=may_pause, on_new_copy=declaring)
     retarget(module, llvm().get_process_triple(), keep_cpu=keep_cpu)
     checks = add_checks(module) if add_checks else None
     if checks:
@@ -175,7 +183,7 @@ def _maths_intrinsic(function: Function) -> str | None:
 
 
 def _simplify(module: Module, *, exact: bool) -> None:
-    """Removes thread-local storage and linkage to other modules, since there is one thread and one module."""
+    """Removes thread-local storage and linkage to other modules, since the JIT has neither."""
     for name, variable in module.globals.items():
         prefix = re.sub(r"thread_local(\(\w+\))?", "", variable.prefix).replace("available_externally", "internal")
         module.globals[name] = replace(variable, prefix=prefix)
@@ -300,6 +308,16 @@ def _captured_answer(callee: Function, queue: str) -> list[str]:
         "end:",
         *ending,
     ]
+
+
+def _for_threads(function: Function, wiring: Wiring, place: Callable[[int], str]) -> list[str]:
+    """Returns a body for a function that must do otherwise where there are threads, or else an empty list."""
+    if not wiring.threads:
+        return []
+    frees = function.name in wiring.idle and parameters_of(function.name)[:1] == ["block"]
+    if frees and wiring.threads.arena_bytes and function.arguments and function.return_type == t.VOID:
+        return freeing_outside(place(0), wiring.threads.arena_bytes)
+    return core_count(function, wiring.threads)
 
 
 def _stand_in(function: Function, wiring: Wiring) -> list[str]:

@@ -13,6 +13,7 @@ import os
 import re
 import shutil
 import tempfile
+import threading
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -61,6 +62,7 @@ class PrivateFiles:
         self._root: Path | None = None
         self._changed: dict[Path, None] = {}  # the real paths that have a copy, in the order of their first use
         self._kept_alive: list[Any] = []
+        self._lock = threading.RLock()  # for the code's threads
         self._used = True  # whether the mirror may hold anything, or is yet to be made
 
     def reset(self) -> None:
@@ -142,8 +144,9 @@ class PrivateFiles:
         """Returns a C function to call in place of the library's, which lies at `address`."""
 
         def call(*words: int) -> int:
-            result: int = _Wrapped(address)(*self._arguments(function, list(words)))
-            self._kept_alive.clear()
+            with self._lock:
+                result: int = _Wrapped(address)(*self._arguments(function, list(words)))
+                self._kept_alive.clear()
             return result
 
         return _Wrapped(call)

@@ -6,6 +6,7 @@ import ctypes
 import os
 import time
 from dataclasses import dataclass
+from statistics import median_low
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from numpy.typing import NDArray
 from layoutviz.llvm.builds import Build
 from layoutviz.llvm.execute import LoadedProgram, MappedArena, NativeProgram
 from layoutviz.llvm.isolated import Reporter
+from layoutviz.llvm.thread_runtime import start_openmp, wait_for_stragglers
 
 _FEWEST_ROUNDS, _MOST_ROUNDS = 7, 1001
 _LONG_RUN_SECONDS = 0.1  # beside such a run, filling the caches takes no time to speak of
@@ -39,9 +41,11 @@ class _Contestant:
         self.times: list[float] = []
         loaded.reporter.step(loaded.program.subject)
         loaded.reset()
+        if loaded.program.threads:
+            loaded.expect_threads(loaded.program.threads)
         segments = [self._lines(offset, len(data)) for offset, data in loaded.program.segments]
         initial = [lines.copy() for lines in segments]
-        loaded.call()
+        self._timed_call()
         self._changed = []  # for each segment that a call changes: its lines, which of them, and what they held
         for lines, old in zip(segments, initial, strict=True):
             numbers = (lines != old).any(axis=1).nonzero()[0]
@@ -54,7 +58,13 @@ class _Contestant:
 
     def _timed_call(self) -> float:
         """Returns the lesser of two times: the wall's counts other programs too, and the thread's is slow to read."""
-        call = self._loaded.call
+        call, threads = self._loaded.call, self._loaded.program.threads
+        if threads:  # only the wall's time covers them all
+            start = time.perf_counter_ns()
+            call()
+            nanoseconds = time.perf_counter_ns() - start
+            wait_for_stragglers(threads)
+            return nanoseconds / 1e9
         thread_start, start = _thread_clock(), time.perf_counter_ns()
         call()
         return min(time.perf_counter_ns() - start, _thread_clock() - thread_start) / 1e9
@@ -67,7 +77,8 @@ class _Contestant:
         while len(calls) < _MOST_CALLS and sum(calls) < (_LONG_RUN_SECONDS if len(calls) == 1 else _TURN_SECONDS):
             self._undo_call()
             calls.append(self._timed_call())
-        self.times.append(min(calls))
+        # Threads that get in each other's way are fastest when they happen not to run at the same time.
+        self.times.append(median_low(calls) if loaded.program.threads else min(calls))
 
     def _undo_call(self) -> None:
         """Puts back only what a call changes. A reset would sweep all the memory through the caches."""
@@ -90,6 +101,8 @@ def run_race(race: Race, reporter: Reporter) -> list[list[float]]:
         LoadedProgram(program, arenas[program.on_huge_pages].base, reporter, race.build) for program in race.programs
     ]
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    if threads := race.programs[0].threads:
+        start_openmp(threads, is_timed=True)
     contestants = list(map(_Contestant, loaded))
     turns, started = list(contestants), time.monotonic()
     for number in range(_MOST_ROUNDS):

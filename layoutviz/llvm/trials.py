@@ -2,7 +2,7 @@
 
 The dataclasses describe the trials for any process; all else runs only in the child of `isolated`. The trials follow
 each other in one forked worker, because a fork costs more than most trials. A trial that ends its worker only costs a
-new one.
+new one. Each trial with threads has a worker to itself, and that keeps to one core, since the checks share their state.
 """
 
 from __future__ import annotations
@@ -17,19 +17,20 @@ import signal
 import tempfile
 import time
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import IO, Any, NoReturn
 
 from layoutviz.llvm.builds import QUICK_BUILD, QUICK_OPTIMISED_BUILD
-from layoutviz.llvm.execute import EXIT, LoadedProgram, MappedArena, NativeProgram, address_in_libraries
+from layoutviz.llvm.execute import EXIT, USUAL_FILLER, LoadedProgram, MappedArena, NativeProgram, address_in_libraries
 from layoutviz.llvm.isolated import Ending, Reporter, fate
 from layoutviz.llvm.private_files import WrittenFile
-from layoutviz.llvm.watched_heap import HeapBlock, WatchedHeap, parameters_of
+from layoutviz.llvm.thread_runtime import keep_to_one_core, start_openmp, wait_for_stragglers
+from layoutviz.llvm.watched_heap import HeapBlock, WatchedHeap
 
 TRIAL_ENTRY = "lv.trial"
 CONSTANT, VARIABLE, STACK_SLOT = range(3)  # what the code tells `lv.declare` about an object
-USUAL_FILLER = 0xCB
 TOO_LONG = "ran too long"
 # A unit of fuel is one branch, and takes about 20 ns with the checks around it.
 _FULL_FUEL = 20_000_000  # for a trial that must run
@@ -56,6 +57,7 @@ class NativeTrial:
     arguments: list[tuple[int, bytes]]  # what to write where in the arena
     is_tentative: bool = False  # it gets little fuel and memory, and may be left out
     filler: int = USUAL_FILLER  # for new memory. Any other also moves the stack, the heap and the code
+    order: int = 0  # as in `Threads`
 
 
 @dataclass(frozen=True)
@@ -141,27 +143,28 @@ class _Runner(LoadedProgram):
 
     def __init__(self, job: Trials, base: int, reporter: Reporter) -> None:
         self._job = job
-        self._heap, self._clock = WatchedHeap(self._heap_changed), _Clock()
+        self._watched_heap, self._clock = WatchedHeap(self._heap_changed), _Clock()
         self._initial_values: dict[int, bytes] = {}  # of the variables outside the arena
-        super().__init__(job.program, base, reporter, QUICK_OPTIMISED_BUILD if job.optimise else QUICK_BUILD)
+        build = QUICK_OPTIMISED_BUILD if job.optimise else QUICK_BUILD
+        super().__init__(job.program, base, reporter, build, self._watched_heap)
         self._library = ctypes.CDLL(None)
         self._enter = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_int64)(self.engine.get_function_address(TRIAL_ENTRY))
         self._checks = job.program.code.checks
         self._fuel = ctypes.c_int64.from_address(self.address("lv.fuel")) if self._checks else ctypes.c_int64()
         self._bounds = self.address("lv.bounds") if self._checks else 0
         self._arena_objects = _merged([(base + start, base + start + size) for start, size in job.program.objects])
-        self._tentative_fuel = _MOST_FUEL
+        self._tentative_fuel = _LEAST_FUEL if job.program.threads else _MOST_FUEL
 
     def resolve(self, name: str) -> int | None:
         word = ctypes.c_size_t
+        if name == "lv.longjmp" and self.program.threads:  # no thread can jump to another's stack
+            return self.keep(ctypes.CFUNCTYPE(None)(lambda: self._end(self._why_stopped())))
         if name in ("lv.setjmp", "lv.longjmp"):
             return address_in_libraries(name.replace("lv.", "_"))
         if name == "lv.locate":
-            return self.keep(ctypes.CFUNCTYPE(ctypes.c_int32, word, word, word, word)(self._locate))
+            return self.keep(ctypes.CFUNCTYPE(ctypes.c_int32, word, word, word, word)(self._in_turn(self._locate)))
         if name == "lv.declare":
-            return self.keep(ctypes.CFUNCTYPE(None, word, word, ctypes.c_int32)(self._declare))
-        if parameters_of(name):
-            return self.keep(self._heap.stand_in(name))
+            return self.keep(ctypes.CFUNCTYPE(None, word, word, ctypes.c_int32)(self._in_turn(self._declare)))
         if _CLOCKS.fullmatch(name):
             return self.keep(self._clock.stand_in(name))
         if EXIT.fullmatch(name):
@@ -174,6 +177,15 @@ class _Runner(LoadedProgram):
         self._end(TrialOutcome(complaint))
 
     # What the running code calls
+
+    def _in_turn(self, callback: Callable[..., Any]) -> Callable[..., Any]:
+        """Returns the callback for one thread at a time."""
+
+        def call(*words: int) -> Any:
+            with self._watched_heap.lock:
+                return callback(*words)
+
+        return call if self.program.threads else callback
 
     def _forget_bounds(self) -> None:
         """Clears the bounds that each access remembers of its last object, so that it asks `_locate` again."""
@@ -226,6 +238,8 @@ class _Runner(LoadedProgram):
             signal.setitimer(signal.ITIMER_REAL, seconds)
             outcome = self._run(trial, fuel)
             signal.setitimer(signal.ITIMER_REAL, 0)
+            if self.program.threads:
+                self._end(outcome)
             self._send(outcome)
             used = fuel - self._fuel.value
             if trial.is_tentative:
@@ -241,8 +255,9 @@ class _Runner(LoadedProgram):
         self._results.flush()
 
     def _end(self, outcome: TrialOutcome | None) -> NoReturn:
-        self._send(outcome)
-        os._exit(0)
+        with self._watched_heap.lock:
+            self._send(outcome)
+            os._exit(0)
 
     def _run(self, trial: NativeTrial, fuel: int) -> TrialOutcome:
         self._library.fflush(None)
@@ -253,30 +268,39 @@ class _Runner(LoadedProgram):
             ctypes.memmove(self.base + offset, data, len(data))
         self._library.srand(1)
         self._library.srand48(0)
-        self._heap.reset(filler=trial.filler, most_bytes=1 << (26 if trial.is_tentative else 31))
+        self._watched_heap.reset(filler=trial.filler, most_bytes=1 << (26 if trial.is_tentative else 31))
         self._objects, self._left_its_objects = _ValidRanges(self._arena_objects), False
         self._filler = trial.filler
         self._clock.nanoseconds, self._fuel.value = 0, fuel
         self._forget_bounds()
         if self._checks:
             ctypes.memset(self.address("lv.poisoned"), 0, self._checks.operations)
-        if not self._enter(16 * trial.filler):
-            return self._outcome(None)
-        if self._heap.fault:
-            return TrialOutcome(self._heap.fault)
+        if threads := self.program.threads:
+            keep_to_one_core()
+            start_openmp(threads, is_timed=False)
+            self.expect_threads(replace(threads, order=trial.order))
+        if self._enter(16 * trial.filler):
+            return self._why_stopped()
+        if threads:
+            wait_for_stragglers(threads)
+        return self._outcome(None)
+
+    def _why_stopped(self) -> TrialOutcome:
+        if self._watched_heap.fault:
+            return TrialOutcome(self._watched_heap.fault)
         if self._left_its_objects:
             return TrialOutcome("used memory outside the objects that are known")
         return TrialOutcome(TOO_LONG if self._fuel.value <= 0 else "broke an assumption that it states")
 
     def _outcome(self, exit_status: int | None) -> TrialOutcome:
-        self._heap.check_live_blocks()
-        if self._heap.fault:
-            return TrialOutcome(self._heap.fault)
+        self._watched_heap.check_live_blocks()
+        if self._watched_heap.fault:
+            return TrialOutcome(self._watched_heap.fault)
         self._library.fflush(None)
         output = os.pread(1, _KEPT_OUTPUT_BYTES, max(os.fstat(1).st_size - _KEPT_OUTPUT_BYTES, 0))
         flags = ctypes.string_at(self.address("lv.poisoned"), self._checks.operations) if self._checks else b""
         poisoned = frozenset(number for number, flag in enumerate(flags) if flag)
-        heap, files = self._heap.blocks(), self.files.written()
+        heap, files = self._watched_heap.blocks(), self.files.written()
         return TrialOutcome("", exit_status, self._changes(), self.base, self.landmarks, heap, output, files, poisoned)
 
     def _changes(self) -> list[tuple[int, int, bytes]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import re
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -55,6 +56,7 @@ class WatchedHeap:
     def __init__(self, on_change: Callable[[int, int | None], None]) -> None:
         """`on_change` gets the address and size of each new block, and the address and None of each freed one."""
         self._on_change = on_change
+        self.lock = threading.RLock()  # the code's threads take turns in here
         self._library = ctypes.CDLL(None)
         self._library.free.argtypes = [ctypes.c_size_t]
         self._library.posix_memalign.argtypes = [ctypes.c_void_p, ctypes.c_size_t, ctypes.c_size_t]
@@ -75,7 +77,12 @@ class WatchedHeap:
     def stand_in(self, function: str) -> Any:
         """Returns a C function to call in place of the library's allocating or freeing `function`."""
         names = parameters_of(function)
-        return _Allocator(lambda *words: self._call(dict(zip(names, words, strict=False))))
+
+        def call(*words: int) -> int:
+            with self.lock:
+                return self._call(dict(zip(names, words, strict=False)))
+
+        return _Allocator(call)
 
     def _call(self, given: dict[str, int]) -> int:
         """Allocates, frees or does both. `given` has the arguments by their meanings in `_ALLOCATORS`."""

@@ -12,6 +12,7 @@ from layoutviz.transform.nests.for_passes import (
 )
 from layoutviz.transform.nests.loop_runs import Fusion, Neighbour
 from layoutviz.transform.nests.nest import Nest, Plan
+from layoutviz.transform.nests.parallel_loops import neighbours_kept_by_openmp, nests_kept_by_openmp
 from layoutviz.transform.nests.settings import by_nest, for_nests
 
 __all__ = [
@@ -28,5 +29,7 @@ __all__ = [
     "find_neighbours",
     "find_nests",
     "for_nests",
+    "neighbours_kept_by_openmp",
+    "nests_kept_by_openmp",
     "rewrite",
 ]

@@ -59,7 +59,8 @@ def read_capture(data: bytes, name: str) -> Program:
         printed = normalise(capture.ir.encode())
     except InputError as error:
         raise InputError(f"the capture is damaged: {error.cause}", name) from None
-    program = read_printed_ir(printed, name, (f"This is call {capture.call:,} in a real run. {holdings(capture)}",))
+    notes = f"This is call {capture.call:,} in a real run. {holdings(capture)}", *on_threads(capture)
+    program = read_printed_ir(printed, name, notes)
     function = program.module.definition(capture.state.function)
     if function is None or len(function.arguments) != len(capture.state.arguments):
         raise InputError("the capture is damaged: its state is not that of its function", name)
@@ -70,6 +71,16 @@ def read_capture(data: bytes, name: str) -> Program:
         captured_units=tuple(capture.units),
         chosen_symbol=function.name,
     )
+
+
+def on_threads(capture: Capture) -> list[str]:
+    """Returns a sentence if the capture leaves out threads that ran beside its call."""
+    if not capture.is_one_threads_call:
+        return []
+    return [
+        "This call ran on one of several threads, and the capture has only that thread's accesses. "
+        "To see what the threads share, capture the function that starts them."
+    ]
 
 
 def holdings(capture: Capture, most: int = 6) -> str:

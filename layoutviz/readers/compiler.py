@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from layoutviz.errors import InputError, LayoutvizError
-from layoutviz.readers.compiler_flags import Flag, Processor, Standard, parse_flags
+from layoutviz.readers.compiler_flags import Flag, OptimisationLevel, Processor, Standard, parse_flags
 from layoutviz.readers.compiler_runs import find_program, scratch_folder, started_compiler
 from layoutviz.readers.languages import GPU_LANGUAGES, language_by_suffix
 
@@ -30,6 +30,7 @@ _OPTIONS = (
 
 OPENMP_HEADERS = files("layoutviz_data") / "openmp_headers"
 GPU_HEADERS = files("layoutviz_data") / "gpu_headers"
+_NO_FORCED_VECTORS = ("-mllvm", "-force-vector-width=1", "-mllvm", "-force-vector-interleave=1")
 # These are left empty, because our prelude stands in for them.
 _SDK_HEADERS = (
     "cuda.h", "cuda_runtime.h", "cuda_runtime_api.h", "device_launch_parameters.h", "device_functions.h",
@@ -157,6 +158,8 @@ def _command(
     elif language != "ir":  # Zig knows that only by its suffix
         # Pragmas count unless the flags say otherwise. Our own `omp.h` serves where no runtime is installed.
         command += ["-x", language, "-fopenmp", "-idirafter", str(OPENMP_HEADERS)]
+    if not is_zig and language not in GPU_LANGUAGES.values() and _keeps_loops_scalar(flags):
+        command += _NO_FORCED_VECTORS
     command += _words_for_zig(flags) if is_zig else _words_for_clang(flags, language)
     source = path.absolute()
     if text is not None:
@@ -167,6 +170,13 @@ def _command(
         source = scratch / ("draft.ll" if language == "ir" else f"draft{path.suffix}")
         source.write_text(text, encoding="utf-8", errors="replace")
     return [*command, "-o", str(scratch / _OUTPUT), str(source)]
+
+
+def _keeps_loops_scalar(flags: Sequence[Flag]) -> bool:
+    """Tells whether the flags ask for plain loops. Even then `omp simd` would vectorise its own, and so hide it."""
+    levels = [flag.name for flag in flags if isinstance(flag, OptimisationLevel)]
+    choices = [str(flag) for flag in flags if str(flag).endswith("vectorize") and "slp" not in str(flag)]
+    return choices[-1].startswith("-fno-") if choices else levels[-1:] in ([], ["1"])
 
 
 def clang_for(path: Path, language: str) -> list[str]:

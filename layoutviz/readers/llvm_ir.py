@@ -148,10 +148,18 @@ def _only_accessed(pointer: Instruction, users: list[Instruction]) -> bool:
     return all(user.opcode == "load" or (user.opcode == "store" and user.operands[0] is not pointer) for user in users)
 
 
+def _fills(store: Instruction) -> bool:
+    return isinstance(store.pointer, Instruction) and store.pointer.element_type == store.accessed_type
+
+
 def _name_slots(function: Function, debug_info: DebugInfo) -> None:
     """Gives each stack slot the name of its variable in the source. A pointer's is `&p`, since `p` is its target."""
     slots = [instruction for instruction in function.instructions() if instruction.opcode == "alloca"]
     variables = debug_info.variables(function) if slots else {}
+    for store in function.instructions():
+        is_unnamed = store.opcode == "store" and store.pointer in slots and store.pointer not in variables
+        if is_unnamed and (stored := debug_info.variable_set_by(store)) and _fills(store):
+            variables[store.pointer] = stored
     for slot in slots:
         variable = variables.get(slot)
         if variable is None:

@@ -8,7 +8,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from layoutviz.plugin import Context, Pass, Row, Table, option
-from layoutviz.plugin.nests import Fusion, Neighbour, Refusal, cost_with, find_neighbours, rewrite
+from layoutviz.plugin.nests import (
+    Fusion,
+    Neighbour,
+    Refusal,
+    cost_with,
+    find_neighbours,
+    neighbours_kept_by_openmp,
+    rewrite,
+)
 
 Run = Sequence[Neighbour]
 _GROUP = re.compile(r"\s*(\d{1,9})-(\d{1,9})(?::(\d{1,2}))?\s*")
@@ -30,9 +38,12 @@ class Fuse(Pass):
     search: bool = option(False, "Fuse only what the model of time finds faster.")
 
     def apply(self, context: Context) -> None:
-        runs = find_neighbours(context)
-        if not runs:
+        runs, kept = find_neighbours(context), neighbours_kept_by_openmp(context)
+        for refusal in kept:
+            context.missed(f"{refusal}.", refusal.at)
+        if not (runs or kept):
             context.missed("The code has no two loops with accesses that follow each other.")
+        if not runs:
             return
         rows = [
             Row((loop.number, str(loop), loop.depth, f"{run[0].number}-{run[-1].number}"))

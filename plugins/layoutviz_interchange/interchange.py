@@ -17,6 +17,7 @@ from layoutviz.plugin.nests import (
     dependence_table,
     find_nests,
     for_nests,
+    nests_kept_by_openmp,
     rewrite,
 )
 from layoutviz_interchange.search import Order, OrderSearch, StrideModel
@@ -36,9 +37,12 @@ class Interchange(Pass):
     )
 
     def apply(self, context: Context) -> None:
-        nests = find_nests(context)
-        if not nests:
+        nests, kept = find_nests(context), nests_kept_by_openmp(context)
+        for refusal in kept:
+            context.missed(f"{refusal}.", refusal.at)
+        if not (nests or kept):
             context.missed("The code has no nest of two loops or more with an access in the innermost.")
+        if not nests:
             return
         chosen: list[Choice] = []
         if self.order:
@@ -56,6 +60,8 @@ class Interchange(Pass):
     def suggest(cls, context: Context) -> Iterable[Mapping[str, str]]:
         if context.target.gpu:
             return []
+        if nests_kept_by_openmp(context):  # so that the advice says what to do by hand
+            return [{}]
         nests = [nest for nest in busy_nests(context, find_nests(context)) if context.executions(nest.accesses[0])]
         nests = [nest for nest in nests if not nest.is_tiled]  # `tile` has chosen the order inside its tiles
         return [{}] if any(StrideModel(nest, context.target.caches[0].line).orders() for nest in nests) else []

@@ -188,7 +188,8 @@ class _Reduction:
     def _title(self, loop: Loop[Block]) -> str:
         where = _anchor(loop).location
         title = f"The loop at {where}" if where else f"The loop at %{loop.header.name}"
-        if self.function is not self.context.function:
+        is_users_name = self.function.name.isidentifier() and not self.function.name.startswith("_Z")
+        if self.function is not self.context.function and (is_users_name or not where):
             title += f" of {self.function.name}"
         copies = sum(earlier.partition(" (")[0] == title for earlier in self._titles.values())
         self._titles[loop.header] = f"{title} (copy {copies + 1})" if copies else title

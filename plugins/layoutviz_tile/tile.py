@@ -17,6 +17,7 @@ from layoutviz.plugin.nests import (
     dependence_table,
     find_nests,
     for_nests,
+    nests_kept_by_openmp,
     rewrite,
 )
 from layoutviz_tile.bands import Tiling, has_distant_reuse, updating_loops, widest_band, worthwhile_loops
@@ -44,9 +45,12 @@ class Tile(Pass):
     )
 
     def apply(self, context: Context) -> None:
-        nests = find_nests(context)
-        if not nests:
+        nests, kept = find_nests(context), nests_kept_by_openmp(context)
+        for refusal in kept:
+            context.missed(f"{refusal}.", refusal.at)
+        if not (nests or kept):
             context.missed("The code has no nest of two loops or more with an access in the innermost.")
+        if not nests:
             return
         if self.size:
             bands = self._bands(context, nests)

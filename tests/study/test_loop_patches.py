@@ -74,7 +74,7 @@ extern "C" void f(int n, Image *to) {
     ("loops", "cause"),
     [
         ("for (j = 0; j < 9; j++) for (i = 0; i < 9; i++) A[i][j] = 1; A[0][0] = i;", "the scalar i"),
-        ("#pragma omp parallel for\nfor (j = 0; j < 9; j++) for (i = 0; i < 9; i++) A[i][j] = 1;", "pragma at f.c:3"),
+        ("#pragma omp simd\nfor (j = 0; j < 9; j++) for (i = 0; i < 9; i++) A[i][j] = 1;", "pragma at f.c:3"),
         ("for (j = 0; j < 9; j++) { t = j; for (i = 0; i < 9; i++) A[i][j] = t++; }", "the variable `t`"),
         # The optimiser hands the value on in a register, which the text does not.
         ("for (j = 0; j < 9; j++) { B[0] = j * 3; for (i = 0; i < 9; i++) A[i][j] = B[0]; }", "as they are written"),

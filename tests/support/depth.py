@@ -2,9 +2,14 @@
 
 import os
 
+import pytest
+
 THOROUGH = bool(os.environ.get("THOROUGH"))
 
 
 def some(cases):
     cases = list(cases)
     return cases if THOROUGH else cases[: max(4, len(cases) // 3)]
+
+
+only_when_thorough = pytest.mark.skipif(not THOROUGH, reason="runs in `make thorough`")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from layoutviz.analysis.accesses import references
+from layoutviz.analysis.threads import openmp_construct
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.values import ConstantText
 
@@ -28,7 +29,7 @@ def described(instruction: Instruction, subject: str = "") -> str:
     if what == "call" and isinstance(instruction.operands[0], ConstantText):
         what = "inline assembly"
     elif what == "call":
-        what = f"call to {instruction.callee or 'a function pointer'}"
+        what = openmp_construct(instruction.callee or "") or f"call to {instruction.callee or 'a function pointer'}"
     elif subject and what in _PREPOSITIONS:
         what += f" {_PREPOSITIONS[what]} {subject}"
     elif subject and references(instruction):

@@ -17,6 +17,7 @@ from layoutviz.analysis.library import gives_address_of_errno, library_name
 from layoutviz.analysis.loops import ControlFlow, Loop
 from layoutviz.analysis.nests.refusal import Refusal, described, on_line
 from layoutviz.analysis.origins import origins
+from layoutviz.analysis.threads import openmp_construct, thread_call_of
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Module, reachable
 from layoutviz.ir.types import I32, VOID
@@ -55,7 +56,7 @@ def has_effect(module: Module, instruction: Instruction) -> bool:
 def refuse_fixed_order(aliasing: Aliasing, instructions: Sequence[Instruction]) -> None:
     """Raises a `Refusal` for what no dependence test can clear."""
     module = aliasing.module
-    for instruction in instructions:
+    for instruction in sorted(instructions, key=is_marker):  # a marker is the least telling cause
         if cause := _why_fixed(module, instruction):
             raise Refusal(f"{described(instruction)} {cause}", instruction)
     _refuse_if_errno_matters(aliasing, instructions)
@@ -75,7 +76,9 @@ def _why_fixed(module: Module, instruction: Instruction) -> str:
         return "is atomic"
     if opcode == "alloca":
         return "grows the stack"
-    if opcode == "fence" or is_barrier(instruction):
+    call = thread_call_of(module, instruction)
+    is_between_threads = (call and call.arguments) or openmp_construct(instruction.callee or "")
+    if opcode == "fence" or is_barrier(instruction) or is_between_threads:
         return "synchronises with other threads"
     if is_load_or_store or reaches <= {"errno"} or (reaches == {"pointer"} and is_bulk_access(instruction, module)):
         return why_not_copyable(instruction, module)

@@ -12,6 +12,7 @@ from layoutviz.analysis.loops import ControlFlow, Loop
 from layoutviz.analysis.nests.assumptions import Assumptions
 from layoutviz.analysis.nests.symbols import NestParameter, Unknown, exact_quotient, is_known
 from layoutviz.analysis.polynomial import ARITHMETIC, Polynomial
+from layoutviz.analysis.threads import is_first_of_a_share
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.types import I1, IntType, PointerType
@@ -104,6 +105,8 @@ class ValueReader(ABC):
         if not self.is_invariant(value):
             return SymbolicValue(Polynomial.symbol(Unknown(value, _limits(value))), (), True)
         new = NestParameter(value, self.name_of(value), len(self.parameters))
+        if value not in self.parameters and is_first_of_a_share(value):
+            self.assumptions.facts.append(Polynomial.symbol(new))
         return SymbolicValue(Polynomial.symbol(self.parameters.setdefault(value, new)), (), True)
 
     def _take_apart(self, value: Value, at: Block) -> SymbolicValue | None:

@@ -168,7 +168,14 @@ class Kernel:
     @cached_property
     def uses_threads(self) -> bool:
         """Whether the code may start threads. `Trace.threads` tells how many it does."""
+        if self.captured:
+            return bool(self.captured.threads)
         return not self.launch and uses_threads(self.module, self.function)
+
+    @property
+    def roots(self) -> list[Function]:
+        """The functions that lead to all that may run. A capture's pointers may lead to any that it has."""
+        return [*self.module.functions.values()] if self.captured else [self.function]
 
     @property
     def cores(self) -> int:

@@ -14,6 +14,7 @@ from typing import TypeVar
 
 from layoutviz.analysis.standard_library import is_standard
 from layoutviz.errors import InputError, LayoutvizError, UsageError, unknown
+from layoutviz.ir.debuginfo import is_system_file
 from layoutviz.ir.mangling import demangled
 from layoutviz.ir.outline import Outline
 from layoutviz.llvm.linking import link
@@ -28,7 +29,6 @@ from layoutviz.readers.project.functions import (
     WantedFunction,
     defined_functions,
     find_function,
-    is_system_file,
     matching_functions,
 )
 from layoutviz.readers.project.optimising import optimised

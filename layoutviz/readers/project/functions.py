@@ -10,6 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import PurePath
 
 from layoutviz.errors import UsageError, unknown
+from layoutviz.ir.debuginfo import is_system_file
 from layoutviz.ir.mangling import demangled
 from layoutviz.ir.names import NAME, unescape
 from layoutviz.ir.outline import Outline, Symbol
@@ -17,9 +18,6 @@ from layoutviz.readers.project.front_end import FrontEnd
 
 _FIELD = re.compile(r'(\w+): ("[^"]*"|[^,()]+)')
 _LABEL_OR_TARGET = re.compile(rf"\n({NAME}):|label %({NAME})")
-_SYSTEM_FILE = re.compile(
-    r"/usr/(local/)?(include|lib\w*)/|/rustc/|/Library/|/Applications/|.*/(include/c\+\+|lib/clang|lib/rustlib|ziglang)/"
-)
 _LIBRARY_NAME = re.compile(r"(std|__gnu_cxx)::|__(cxx|clang)_|_GLOBAL__")
 _DEEPEST_NESTING = 32
 _MOST_LISTED = 8
@@ -86,6 +84,7 @@ def _described(symbol: Symbol, debug_info: _Subprograms, front: FrontEnd) -> Def
     name = debug_info.qualified_name(node) if "name" in node else demangled(symbol.name)
     file = debug_info.file(node) or front.name
     is_generated = "DIFlagArtificial" in node.get("flags", "") or "DIFlagThunk" in node.get("flags", "")
+    is_generated |= ".omp_" in symbol.name  # it holds a parallel region
     is_library = is_generated or is_system_file(file) or bool(_LIBRARY_NAME.match(name))
     return DefinedFunction(
         symbol.name,
@@ -98,11 +97,6 @@ def _described(symbol: Symbol, debug_info: _Subprograms, front: FrontEnd) -> Def
         is_local=symbol.is_local,
         parameters=debug_info.parameters(node),
     )
-
-
-def is_system_file(path: str) -> bool:
-    """Tells whether a normalised path lies among the headers or sources of a compiler or an installed library."""
-    return _SYSTEM_FILE.match(path) is not None
 
 
 def _has_loops(text: str) -> bool:

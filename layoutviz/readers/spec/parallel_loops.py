@@ -21,6 +21,19 @@ def has_parallel_loop(statements: list[ast.stmt]) -> bool:
     return any(is_parallel(node) for statement in statements for node in ast.walk(statement))
 
 
+class WithoutThreads(ast.NodeTransformer):
+    """Makes each `prange` a `range` that thread 0 runs."""
+
+    def visit_For(self, node: ast.For) -> ast.AST:
+        if is_parallel(node):
+            assert isinstance(node.iter, ast.Call)
+            node.iter.func, node.iter.keywords = ast.Name("range", ast.Load()), []
+        return self.generic_visit(node)
+
+    def visit_Name(self, node: ast.Name) -> ast.AST:
+        return ast.copy_location(ast.Constant(0), node) if node.id == THREAD else node
+
+
 def chunk_of(call: ast.Call) -> ast.expr | None:
     """Returns the expression after `chunk=`, if there is one."""
     for keyword in call.keywords:

@@ -21,7 +21,7 @@ from layoutviz.readers.numpy_views import one_object_note
 from layoutviz.readers.program import Program, number_accesses
 from layoutviz.readers.spec.declarations import Declarations, Number, Size, parse_python
 from layoutviz.readers.spec.expressions import WORK_ITEM_QUERIES
-from layoutviz.readers.spec.parallel_loops import has_parallel_loop
+from layoutviz.readers.spec.parallel_loops import WithoutThreads, has_parallel_loop
 from layoutviz.readers.spec.statements import lower_kernel
 from layoutviz.schema import check_version, convert
 from layoutviz.targets.instruction_set import gpu_target_for, instruction_set_of
@@ -59,10 +59,12 @@ def is_gpu_spec(file: TomlFile) -> bool:
     return "launch" in file.table or bool(re.search(rf"\b({'|'.join(WORK_ITEM_QUERIES)}|barrier)\s*\(", code))
 
 
-def read_spec(file: TomlFile, arguments: Mapping[str, Number], triple: str, threads: int) -> Program:
+def read_spec(
+    file: TomlFile, arguments: Mapping[str, Number], triple: str, threads: int, *, in_one_thread: bool = False
+) -> Program:
     """Returns a spec's program, laid out for `triple`. `arguments` override its parameters.
 
-    `threads` is how many run each `prange` loop.
+    `threads` is how many run each `prange` loop. `in_one_thread` reads those loops as plain ones.
     """
     check_version(file)
     spec = convert(file, file.table, _SpecTable)
@@ -76,6 +78,8 @@ def read_spec(file: TomlFile, arguments: Mapping[str, Number], triple: str, thre
     if is_threaded and on_gpu:
         cause = "prange runs a CPU's threads, so it cannot be in a GPU kernel or run on a GPU target"
         raise InputError(cause, file.name, first_line)
+    if in_one_thread:
+        statements = [WithoutThreads().visit(statement) for statement in statements]
     declared = Declarations(file, arguments, module.data_layout, threads if is_threaded else None)
     if spec.kernel is None:
         statements = parse_python(_walk_every_axis(declared), "exec")

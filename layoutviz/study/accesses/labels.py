@@ -9,12 +9,16 @@ from functools import cache, cached_property
 
 from layoutviz.analysis.accesses import references
 from layoutviz.analysis.library import short_name
+from layoutviz.analysis.origins import origins
+from layoutviz.analysis.threads import STD_THREADS_FUNCTION
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.machine.gpu.requests import SiteRequests
 from layoutviz.engine.trace.plan.plan import AccessSite
 from layoutviz.engine.trace.shapes.model import Array, ArrayAccess
-from layoutviz.ir.debuginfo import DebugInfo, plain_member
+from layoutviz.engine.trace.survey.like_objects import EACH_THREADS, OPENMPS_VARIABLES
+from layoutviz.ir.debuginfo import DebugInfo, Variable, plain_member
 from layoutviz.ir.instructions import Instruction
+from layoutviz.ir.module import Function
 from layoutviz.ir.types import StructType
 from layoutviz.ir.values import Value
 from layoutviz.pipeline.stage import Stage
@@ -59,7 +63,9 @@ def site_labels(stage: Stage) -> dict[int, SiteLabel]:
     labels = {}
     for number in stage.trace.site_objects:
         site, text = stage.trace.sites[number], namer.name(number)
-        if site.is_in_library:
+        if (site.instruction.callee or "").startswith("__kmpc_"):
+            text = "the lock of `omp critical`"
+        elif site.is_in_library:
             text = _as_argument(site, written_argument(stage.trace, site) or text)
         labels[number] = SiteLabel(text, site.is_store)
         if where := site.instruction.location:
@@ -75,6 +81,13 @@ def _as_argument(site: AccessSite, argument: str) -> str:
     return f"{short_name(call.callee or '(*function)')}({before}{argument}{after})"
 
 
+def _is_to_a_threads_captures(site: AccessSite) -> bool:
+    """Tells whether the access is to the block in which a `std::thread` keeps its function's captures and arguments."""
+    if not STD_THREADS_FUNCTION.fullmatch(site.function.name):
+        return False
+    return origins(site.instruction.operands[site.reference.pointer]) == set(site.function.arguments)
+
+
 class _AccessNamer:
     """Gives an access the source's text, or makes one up, such as `B[j][i].x`, from its array's shape."""
 
@@ -82,24 +95,45 @@ class _AccessNamer:
         self._stage = stage
         self._debug_info = DebugInfo(kernel.module)
         self._debug_types = kernel.debug_types
-        self._variables = cache(self._debug_info.variables)
+        self._variables = cache(self._variables_of)
+
+    def _variables_of(self, function: Function) -> dict[Value, Variable]:
+        return self._debug_info.variables(function) | self._debug_info.parallel_counters(function)
 
     def name(self, number: int) -> str:
         """Returns the text for a site."""
         site = self._stage.trace.sites[number]
         instruction, key = site.instruction, (site.instruction.access_id, site.is_store)
+        if self._stage.trace.site_shown_objects[number] == {OPENMPS_VARIABLES}:
+            return OPENMPS_VARIABLES
         if instruction.source_text:
             return instruction.source_text
         if key in self._written_texts and not instruction.merged_from:
             return self._written_texts[key]
+        if _is_to_a_threads_captures(site):
+            return "the thread's captures"
         subscripts = self._subscripts_at(number)
         is_an_input_access = instruction.access_id is not None and references(instruction)
         if not subscripts and is_an_input_access and key in self._earlier_texts:
             return self._earlier_texts[key]
-        return self._objects(number) + subscripts
+        objects = self._objects(number)
+        return objects.removeprefix("&") if self._is_a_variable(number) else objects + subscripts
+
+    def _is_a_variable(self, number: int) -> bool:
+        """Tells whether the site reads or writes the whole of a local or global variable."""
+        trace = self._stage.trace
+        type_ = trace.sites[number].reference.type
+        size = trace.kernel.module.data_layout.store_size(type_) if type_ else 0
+        return all(self._variable_bytes.get(name) == size for name in trace.site_objects[number])
+
+    @cached_property
+    def _variable_bytes(self) -> dict[str, int]:
+        objects = self._stage.trace.objects
+        return {placed.name: placed.bytes for placed in objects if placed.extent.kind in ("stack", "global")}
 
     def _objects(self, number: int) -> str:
-        objects = sorted(self._stage.trace.site_shown_objects[number], key=lambda name: (len(name), name))
+        names = {name.removesuffix(EACH_THREADS) for name in self._stage.trace.site_shown_objects[number]}
+        objects = sorted(names, key=lambda name: (len(name), name))
         return "|".join([*objects[:2], "…"] if len(objects) > 2 else objects)
 
     def _subscripts_at(self, number: int) -> str:
@@ -152,7 +186,7 @@ class _AccessNamer:
 
         def variable_name(symbol: Hashable) -> str:
             variable = self._variables(access.function).get(symbol) if isinstance(symbol, Value) else None
-            return variable.name if variable else "?"
+            return variable.name if variable and not variable.name.startswith((".", "__")) else "?"
 
         layout = array.layout
         is_fortran_scalar = layout.is_fortran and layout.extents == (1,)
@@ -161,6 +195,9 @@ class _AccessNamer:
         indices = access.subscripts[:-1] if access.subscripts else ()
         if len(layout.extents) == 1 and layout.extents[0] > 1 and access.offset is not None:
             indices = (access.offset.divided_by(access.offset.of(layout.element_bytes))[0],)
+        has_rows_of_one = len(indices) == len(layout.extents) > 1 and layout.extents[-1] == 1
+        if has_rows_of_one and isinstance(array.element, StructType):
+            indices = indices[:-1]
         if layout.column_major:
             indices = indices[::-1]
         if layout.is_fortran:

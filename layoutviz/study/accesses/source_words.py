@@ -16,6 +16,7 @@ _ENDS_WITH_NAME = re.compile(r"[\w:]*\w$")
 _ENDS_WITH_DOT = re.compile(r"(?<!\.)(\.|->)\s*$")
 _ENDS_WITH_STARS = re.compile(r"(?:^|[^\w\s)\]*]|\belse|(?<=\))\s)\s*(\*+)$")
 _LITERAL_OR_CHARACTER = re.compile(r"""(["'])(\\.|.)*?\1|.""")
+_ATOMIC_CALL = re.compile(r"(atomic|__atomic|__sync)_\w+(?=\s*\()")
 _CLOSERS = {"[": "]", "(": ")"}
 _OPENERS = {"]": "[", ")": "("}
 
@@ -55,6 +56,15 @@ def argument_at(line: str, column: int, function: str, position: int) -> str:
             arguments[-1] += token[0]
     text = arguments[position].strip() if position < len(arguments) else ""
     return text if len(text) <= _LONGEST else ""
+
+
+def atomic_operand_at(line: str, column: int) -> str:
+    """Returns what a call such as `atomic_fetch_add(&count[i], 1)` at a column works on, or nothing."""
+    call = _ATOMIC_CALL.match(line, len(line.encode(errors="replace")[: column - 1].decode(errors="ignore")))
+    pointer = argument_at(line, column, call[0], 0) if call else ""
+    if pointer.startswith("&") or not pointer:
+        return pointer.removeprefix("&").strip()
+    return f"*{pointer}" if _NAME.fullmatch(pointer) else f"*({pointer})"
 
 
 def _starting_at(line: str, start: int, *, whole: bool, later_subscripts: int = 0) -> str:

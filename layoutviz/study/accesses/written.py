@@ -8,15 +8,17 @@ from collections.abc import Iterable
 from functools import cache
 
 from layoutviz.engine.trace.plan.plan import AccessSite
+from layoutviz.engine.trace.survey.like_objects import EACH_THREADS
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.instructions import Instruction, Location
 from layoutviz.ir.module import Function
 from layoutviz.ir.types import PointerType
 from layoutviz.ir.values import Value
-from layoutviz.study.accesses.source_words import argument_at, expression_at, fortran_references
+from layoutviz.study.accesses.source_words import argument_at, atomic_operand_at, expression_at, fortran_references
 
 _LONGEST_CHAIN = 8  # of instructions that one expression is followed through
+_PLAIN_OR_ATOMIC = ("load", "store", "atomicrmw", "cmpxchg")
 _IDENTIFIER = re.compile(r"[^\W\d]\w*")
 
 
@@ -32,7 +34,7 @@ def written_accesses(trace: Trace) -> dict[int, str]:
     for number, objects in sorted(trace.site_shown_objects.items()):
         site = trace.sites[number]
         access, where = site.instruction, site.instruction.location
-        if not (where and access.opcode in ("load", "store") and debug_info.is_at_its_location(access)):
+        if not (where and access.opcode in _PLAIN_OR_ATOMIC and debug_info.is_at_its_location(access)):
             continue
         if not 0 < where.line <= len(lines_of(where.file)):
             continue
@@ -40,7 +42,8 @@ def written_accesses(trace: Trace) -> dict[int, str]:
             in_fortran[where, min(objects), site.is_store].append(number)
             continue
         later = _later_subscripts(access, users_in(site.function)) if isinstance(access.type, PointerType) else 0
-        text = expression_at(lines_of(where.file)[where.line - 1], where.column, later)
+        line = lines_of(where.file)[where.line - 1]
+        text = atomic_operand_at(line, where.column) or expression_at(line, where.column, later)
         # A bare name that is not the object's may be a macro, or a variable that is set from memory.
         if text and (not _IDENTIFIER.fullmatch(text) or mentions(text, objects)):
             texts[number] = text
@@ -65,7 +68,7 @@ def written_argument(trace: Trace, site: AccessSite) -> str:
 def mentions(text: str, objects: Iterable[str]) -> bool:
     """Returns whether an access's text names one of the objects, as `m->data[i]` and `data[i]` name `m.data`."""
     words = set(_IDENTIFIER.findall(re.sub(r"\[.*\]", "", text).lower()))
-    return any(words.intersection(_IDENTIFIER.findall(name.lower())) for name in objects)
+    return any(words.intersection(_IDENTIFIER.findall(name.removesuffix(EACH_THREADS).lower())) for name in objects)
 
 
 def _later_subscripts(load: Instruction, users: dict[Value, list[Instruction]]) -> int:

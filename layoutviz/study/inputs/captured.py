@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 from msgspec import structs
 
+from layoutviz.analysis.threads import actions_in
 from layoutviz.captured import CapturedObject, CapturedState
 from layoutviz.engine.kernel.kernel import Hints, Kernel
 from layoutviz.errors import UsageError
@@ -15,6 +16,7 @@ from layoutviz.ir.values import signed
 from layoutviz.study.settings import Number, Settings
 
 _FLOATS: dict[t.Type, str] = {t.F32: "<f4", t.F64: "<f8"}
+_ASKING_ABOUT_THREADS = frozenset(("member", "team_size", "usual_team_size", "cores", "system_setting"))
 
 
 def check_nothing_is_given(settings: Settings) -> None:
@@ -39,11 +41,25 @@ def with_capture(kernel: Kernel, captured: CapturedState) -> Kernel:
         kernel,
         captured=structs.replace(captured, objects=objects),
         arguments=arguments,
+        threads=_threads(kernel, captured),
         debug_types={origin.name: origin.debug_type for origin in objects if origin.debug_type}
         | dict(kernel.debug_types),
         hints=Hints(modelled_stores=set(captured.modelled_stores)),
         loop_limit=1 << 60,  # the real call has ended
     )
+
+
+def _threads(kernel: Kernel, captured: CapturedState) -> int | None:
+    """Returns the real run's number of threads, or the user's if the captured data cannot depend on it."""
+    if not (kernel.threads and captured.threads) or kernel.threads == captured.threads:
+        return captured.threads or None
+    has_thread_locals = any(variable.is_thread_local for variable in kernel.module.globals.values())
+    if has_thread_locals or actions_in(kernel.module) & _ASKING_ABOUT_THREADS:
+        raise UsageError(
+            f"this code tells its threads apart or asks how many there are, and its data are those of a run with "
+            f"{captured.threads}; capture another run, with --threads {kernel.threads} if it uses OpenMP"
+        )
+    return kernel.threads
 
 
 def _named(origin: CapturedObject, kernel: Kernel) -> CapturedObject:

@@ -5,7 +5,7 @@ The two runs' objects lie at different addresses, so pointers are compared by wh
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
@@ -27,6 +27,7 @@ _WORD = 8
 _TAG = 0xFE  # the top byte of a renumbered pointer, above 24 bits for the block's number and 32 for the offset
 
 _NEAR_LANDMARK = 1 << 28  # a pointer this close to an address that the run reports, outside the arena, belongs to it
+_NEAR_LANDMARK_WITH_THREADS = 1 << 36  # each has a stack and a heap there
 _EXCERPT = 200  # bytes of a line of output
 
 
@@ -98,9 +99,8 @@ class Difference:
 class FinishedRun:
     """A side, and what running it left behind."""
 
-    def __init__(self, side: NativeSide, outcome: RunOutcome, output: bytes, heap: Sequence[HeapBlock] = ()) -> None:
-        """Takes in `heap` the blocks that the code really allocated, as it does in a trial."""
-        self.heap = _NumberedHeap(list(heap), keeps_offsets=not (heap and side.inputs.is_heap_rearranged))
+    def __init__(self, side: NativeSide, outcome: RunOutcome, output: bytes) -> None:
+        self.heap = _NumberedHeap(outcome.heap, keeps_offsets=not (outcome.heap and side.inputs.is_heap_rearranged))
         self.side = side
         self.outcome, self.output = outcome, output
         pairs = zip(side.arena.segments, outcome.segments, strict=True)
@@ -139,7 +139,8 @@ class FinishedRun:
         last_offset, last_segment = self.side.segments[-1]
         if not 0 <= offset <= last_offset + len(last_segment):
             landmarks = enumerate(self.outcome.landmarks)
-            return {("near", "", number) for number, at in landmarks if abs(address - at) < _NEAR_LANDMARK}
+            near = _NEAR_LANDMARK_WITH_THREADS if self.side.inputs.threads else _NEAR_LANDMARK
+            return {("near", "", number) for number, at in landmarks if abs(address - at) < near}
         meanings = set()
         for block in self.side.arena.owners(offset):
             within, contents = offset - block.offset, self.side.inputs.objects.get(block.name)
@@ -250,24 +251,32 @@ def _heap_difference(runs: tuple[FinishedRun, FinishedRun]) -> Difference | None
 
 def first_difference(runs: tuple[FinishedRun, FinishedRun], *, compares_output: bool) -> Difference | None:
     """Returns the first difference, or None. `compares_output` also covers the files that were written."""
+    return next((difference for _, difference in differences(runs, compares_output=compares_output)), None)
+
+
+def differences(runs: tuple[FinishedRun, FinishedRun], *, compares_output: bool) -> Iterator[tuple[str, Difference]]:
+    """Yields the name of each result that differs, such as an object or "the output", with its first difference."""
     before, after = runs
     inputs = before.side.inputs
     if stray := after.stray_write():
-        return stray
+        yield "the memory between the objects", stray
     for name, contents in inputs.objects.items():
         if name not in after.side.arena.blocks:
-            if any(placed.touched for placed in inputs.trace.objects if placed.name == name):
-                return Difference(f"{after.side.subject} has no object {name}", name)
+            is_used = any(placed.touched for placed in inputs.trace.objects if placed.name == name)
+            if is_used and name not in inputs.allocated_in_threads:
+                yield name, Difference(f"{after.side.subject} has no object {name}", name)
         elif name not in inputs.not_compared:
             old, new = (run.heap.renumbered(run.contents(name), contents.pairing.low) for run in runs)
             if (at := _first_differing_byte(runs, old, new, contents.pairing.low)) is not None:
-                return _element_difference(inputs, name, old, new, at)
+                yield name, _element_difference(inputs, name, old, new, at)
     old, new = (run.heap.renumbered(run.result) for run in runs)
     if len(old) != len(new) or _first_differing_byte(runs, old, new, 0) is not None:
         types = scalars_in(inputs.kernel.function.return_type)
-        return Difference.of("the return value is", _spelt(old, 0, len(old), types), _spelt(new, 0, len(new), types))
+        values = _spelt(old, 0, len(old), types), _spelt(new, 0, len(new), types)
+        yield "the return value", Difference.of("the return value is", *values)
     if difference := _heap_difference(runs):
-        return difference
-    if not compares_output:
-        return None
-    return output_difference(before.output, after.output) or file_difference(before.outcome.files, after.outcome.files)
+        yield "the allocated blocks", difference
+    if compares_output and (difference := output_difference(before.output, after.output)):
+        yield "the output", difference
+    if compares_output and (difference := file_difference(before.outcome.files, after.outcome.files)):
+        yield f"the file {difference.object}", difference

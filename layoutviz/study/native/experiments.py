@@ -2,7 +2,7 @@
 
 A trial is one run with one set of arguments. The code before the passes runs with checks for undefined behaviour, and
 only the trials that it passes count. A difference is reported only if the original repeats its results when its
-uninitialised memory holds other bytes.
+uninitialised memory holds other bytes, and when its threads start in other orders.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field, replace
 
+from layoutviz.analysis.threads import symbols_reached, uses_threads
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir.module import Module
@@ -17,6 +18,7 @@ from layoutviz.ir.values import ConstantAggregate, ConstantInt, GlobalRef
 from layoutviz.llvm.execute import NativeProgram, RunOutcome
 from layoutviz.llvm.harness import Purpose, Wiring, harness
 from layoutviz.llvm.isolated import run_isolated
+from layoutviz.llvm.thread_runtime import Threads
 from layoutviz.llvm.trials import NativeTrial, TrialOutcome, Trials, run_trials
 from layoutviz.llvm.watched_heap import parameters_of
 from layoutviz.study.native.arena import ObjectArena
@@ -24,15 +26,18 @@ from layoutviz.study.native.compare import Difference, FinishedRun, file_differe
 from layoutviz.study.native.inputs import AFTER, BEFORE, Inputs
 from layoutviz.study.native.other_arguments import Arguments, Freedom, other_arguments
 from layoutviz.study.native.side import SUBJECTS, TrialSide, idle_in_trials
+from layoutviz.study.native.threads import thread_wiring, threads_for
 from layoutviz.study.native.undefined_behaviour import add_checks
 
 _OTHER_FILLERS = (0x00, 0x3F)
+_OTHER_ORDERS = range(1, 25)
 _MOST_DOUBTS = 3
 _SPARE_SECONDS = 5  # a trial's own limit must run out before its job's
 _SHARE_OF_TIME_LIMIT = 1 / 6  # for the original; if it needs more, the trial is left out
 
 _MOST_TRIALS = 40
 _CANDIDATES_FOR_A_TRIAL = 10  # most are out of bounds, which shows at once
+_MOST_CANDIDATES_WITH_THREADS = 120  # each needs a new process
 _BYTES_FOR_ALL = 1 << 27
 _BYTES_FOR_A_POINTER = 4096  # comparing an invented pointer takes about as long as comparing these
 _LONGEST_CHECKED = 10_000_000  # accesses
@@ -66,8 +71,8 @@ class _Baseline:
 class Experiment(ABC):
     """Runs one function on both sides, in several trials. A subclass says how to build and to compare them."""
 
-    def __init__(self, time_limit: float) -> None:
-        self._time_limit, self._doubts = time_limit, 0
+    def __init__(self, time_limit: float, threads: Threads | None) -> None:
+        self._time_limit, self._threads, self._doubts = time_limit, threads, 0
         self._results = TrialResults()
 
     @abstractmethod
@@ -104,7 +109,8 @@ class Experiment(ABC):
         """Runs trials in a child process. If the code cannot be compiled, the only outcome says so."""
         seconds = self._time_limit * (_SHARE_OF_TIME_LIMIT if side == BEFORE else 1)
         try:
-            job = Trials(self.program(side, checked=checked), trials, seconds, optimise, most)
+            program = replace(self.program(side, checked=checked), threads=self._threads)
+            job = Trials(program, trials, seconds, optimise, most)
             return run_isolated(run_trials, job, min(self._time_limit + _SPARE_SECONDS, 999_999))[0]
         except InputError as error:
             return [TrialOutcome(f"cannot be run: {error.cause}")]
@@ -165,11 +171,17 @@ class Experiment(ABC):
         repeats = self._outcomes(BEFORE, refilled, checked=baseline.is_checked)
         if optimise:
             repeats += self._outcomes(BEFORE, [trial], optimise=True)
+        if self._threads and not self._threads.is_limited:
+            [again] = self._outcomes(AFTER, [self._trial(AFTER, baseline.arguments)], optimise=optimise)
+            if not self._difference(baseline.outcome, AFTER, again):
+                return False
+            repeats += self._outcomes(BEFORE, [replace(trial, order=order) for order in _OTHER_ORDERS])
         return not any(self._difference(baseline.outcome, BEFORE, repeat) for repeat in repeats)
 
     def _note_doubt(self, baseline: _Baseline, *, optimise: bool) -> None:
         self._doubts += 1
-        reason = "the original's results vary with uninitialised memory, addresses or the compiler"
+        order = "the order of the threads, " if self._threads else ""
+        reason = f"the original's results vary with {order}uninitialised memory, addresses or the compiler"
         if optimise and not baseline.arguments:
             self._results.why_not_optimised = reason
         elif not baseline.arguments:
@@ -185,18 +197,17 @@ class Experiment(ABC):
 class KernelTrials(Experiment):
     """Runs the kernel again: with a watched heap, with other arguments, and after LLVM's -O2."""
 
-    def __init__(self, inputs: Inputs, time_limit: float) -> None:
-        super().__init__(time_limit)
+    def __init__(self, inputs: Inputs, time_limit: float, threads: Threads | None) -> None:
+        super().__init__(time_limit, threads)
         self.freedom, self._kernel = Freedom(inputs), inputs.kernel
         self.others = self._other_arguments(inputs)
         growing = self.freedom.growing[:_MOST_GROWING] if self.others else []
         self._inputs = inputs.for_trials(dict.fromkeys(growing, _MORE_ROOM))
         self._sides = TrialSide(self._inputs, BEFORE), TrialSide(self._inputs, AFTER)
         self.uses_heap = any(
-            parameters_of(call.callee or "")
+            parameters_of(name)
             for side in self._sides
-            for function in side.kernel.module.reachable_from(side.kernel.function)
-            for call in function.instructions()
+            for name in symbols_reached(side.kernel.module, side.kernel.function)
         )
 
     def _other_arguments(self, inputs: Inputs) -> list[Arguments]:
@@ -220,6 +231,8 @@ class KernelTrials(Experiment):
         most = min(max(_BYTES_FOR_ALL // size, 3), _MOST_TRIALS)
         is_long = inputs.trace.length > _LONGEST_CHECKED
         others = self.others[: most * _CANDIDATES_FOR_A_TRIAL]
+        if self._threads:
+            del others[_MOST_CANDIDATES_WITH_THREADS:]
         return self.run(others, most, is_long=is_long, must_run_given=self.uses_heap)
 
     def program(self, side: int, *, checked: bool) -> NativeProgram:
@@ -240,8 +253,8 @@ class KernelTrials(Experiment):
         segments = [bytearray(data) for _, data in self._sides[side].segments]
         for number, offset, data in trial.changes:
             segments[number][offset : offset + len(data)] = data
-        outcome = RunOutcome(segments, bool(trial.changes), trial.base, trial.landmarks, trial.files)
-        return FinishedRun(self._sides[side], outcome, trial.output, trial.heap)
+        outcome = RunOutcome(segments, bool(trial.changes), trial.base, trial.landmarks, trial.files, trial.heap)
+        return FinishedRun(self._sides[side], outcome, trial.output)
 
     def described(self, difference: Difference, arguments: Arguments, *, optimised: bool) -> Difference:
         difference = super().described(difference, arguments, optimised=optimised)
@@ -273,8 +286,11 @@ def _constructors(module: Module) -> list[str]:
 class MainTrial(Experiment):
     """Runs a module's `main` on its own data, and compares the exit status, the output and the files."""
 
-    def __init__(self, modules: list[Module], time_limit: float) -> None:
-        super().__init__(time_limit)
+    def __init__(self, modules: list[Module], time_limit: float, cores: int, *, is_limited: bool) -> None:
+        """`cores` and `is_limited` are as in `Threads`. Raises `InputError` if OpenMP's runtime is missing."""
+        module, main = modules[BEFORE], modules[BEFORE].functions["main"]
+        threads = threads_for(module, [main], cores) if uses_threads(module, main) else None
+        super().__init__(time_limit, threads and replace(threads, is_limited=is_limited))
         self._modules = modules
         self._arena = ObjectArena([], guarded=True)
         self._result = self._arena.extra("the return value", _SLOT_BYTES)
@@ -287,6 +303,8 @@ class MainTrial(Experiment):
         module = self._modules[side]
         arguments = [self._zeros.offset for _ in module.functions["main"].arguments]
         wiring = Wiring(arguments, self._result.offset, {}, {}, {}, idle_in_trials(module), {}, _constructors(module))
+        if self._threads:
+            wiring = replace(wiring, threads=thread_wiring(module, [module.functions["main"]], self._threads.cores))
         code = harness(module, "main", wiring, Purpose.TRIALS, add_checks if checked else None)
         return NativeProgram(SUBJECTS[side], code, self._arena.images(), [], [])
 

@@ -16,20 +16,23 @@ from math import gcd, prod
 
 import numpy as np
 
+from layoutviz.analysis.threads import CREATING, actions_in
 from layoutviz.engine.kernel.kernel import ArrayLayout, Kernel, Offset
 from layoutviz.engine.kernel.rearrangements import Regrouping
 from layoutviz.engine.numpy_helpers import Array, Ints
 from layoutviz.engine.progress import Checkpoint
 from layoutviz.engine.trace.captured_inputs import captured_inputs
-from layoutviz.engine.trace.inventions import Inventions, inventions_of
+from layoutviz.engine.trace.inventions import Inventions, Pointer, inventions_of
 from layoutviz.engine.trace.trace import PlacedObject, Trace
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir.module import GlobalVariable
 from layoutviz.ir.values import ConstantInt, ConstantWord
 from layoutviz.llvm.isolated import warm_up
+from layoutviz.llvm.thread_runtime import Threads
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.inputs.element_types import accessed_types
+from layoutviz.study.native.threads import LOCK_BYTES, calls_in_threads, objects_with_locks, threads_for
 from layoutviz.study.session import Evaluation
 from layoutviz.units import format_size
 
@@ -177,7 +180,12 @@ class Inputs:
         warm_up()
         self.stages = stages or (evaluation.before, evaluation.after)
         self.trace = self.stages[BEFORE].trace
-        self.kernel = self.trace.kernel
+        self.kernel = kernel = self.trace.kernel
+        self.threads: Threads | None = None
+        if kernel.uses_threads:
+            self.threads = threads_for(kernel.module, kernel.roots, kernel.cores)
+        self.starts_own_threads = bool(actions_in(kernel.module) & CREATING)
+        self._with_locks = objects_with_locks(self.trace)
         for placed in self.trace.objects:
             if placed.extent.kind == "absolute":
                 raise InputError(f"the code uses fixed addresses, from {placed.name}, so it cannot run here")
@@ -209,18 +217,31 @@ class Inputs:
 
     @cached_property
     def not_compared(self) -> set[str]:
-        """Local memory, and the temporaries on the heap that the passes left unused.
+        """Local memory, the temporaries on the heap that the passes left unused, and the blocks of threads.
 
-        If the caller could reach such a block after all, the trials would compare it.
+        If the caller could reach such a block after all, it would be compared where it is really allocated.
         """
+        return self.local | self._left_unused() | self.allocated_in_threads
+
+    @cached_property
+    def allocated_in_threads(self) -> set[str]:
+        """The model's blocks for the allocations that a native run really makes."""
+        if self.threads and self.kernel.captured:
+            on_heap = {placed.name for placed in self.trace.objects if placed.extent.kind == "heap"}
+            return on_heap - {origin.name for origin in self.kernel.captured.objects}
+        calls = calls_in_threads(self.kernel)
+        results = (result for call in calls for result, _ in self.inventions.results.get(call, ()))
+        return {result.object for result in results if isinstance(result, Pointer)}
+
+    def _left_unused(self) -> set[str]:
         on_heap = {placed.name for placed in self.trace.objects if placed.extent.kind == "heap" and placed.touched}
         if not on_heap or self.stages[BEFORE] is self.stages[AFTER]:
-            return self.local
+            return set()
         try:
             unused = {placed.name for placed in self.stages[AFTER].trace.objects if not placed.touched}
         except InputError:  # the run itself will show what is wrong
-            return self.local
-        return self.local | (on_heap & unused)
+            return set()
+        return on_heap & unused
 
     @cached_property
     def is_heap_rearranged(self) -> bool:
@@ -230,6 +251,8 @@ class Inputs:
         """Tells whether it stays out of the arena: the stack, libc's variables, self-relative tables."""
         if (variable := self._variables.get(placed.name)) is None:
             return placed.extent.kind == "stack"
+        if variable.name.startswith(".gomp_critical"):  # OpenMP's runtime keeps a pointer to its lock there
+            return True
         if variable.initialiser is None:
             is_captured = self.kernel.captured and variable.name.startswith("_Z")  # its bytes lead to other objects
             return bool(_LIBRARY_VARIABLE.fullmatch(variable.name)) and not is_captured
@@ -238,6 +261,8 @@ class Inputs:
 
     def _contents(self, placed: PlacedObject, more_room: int = 0) -> InitialContents:
         name, invented = placed.name, self.inventions
+        if name in self._with_locks and placed.extent.kind in ("argument", "pointee"):
+            more_room += LOCK_BYTES  # the tracer has seen only its first word
         low, high = placed.extent.low, placed.extent.high + more_room
         setup, variable = self.kernel.setup(name), self._variables.get(name)
         after = self.stages[AFTER].kernel
@@ -251,7 +276,7 @@ class Inputs:
             isinstance(initialiser, ConstantInt) and not initialiser.value
         )
         is_binding = name in invented.zeros or self.kernel.function.name == "main" or (variable and variable.constant)
-        if (is_zero and is_binding) or (name in invented.zeros and setup.data is None):
+        if (is_zero and is_binding) or (name in invented.zeros and setup.data is None) or name in self._with_locks:
             memory = np.zeros(high - low, np.uint8)
         else:
             memory = seeded(name, self.types[name], low, high)

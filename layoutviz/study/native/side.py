@@ -10,6 +10,7 @@ from itertools import accumulate
 import numpy as np
 
 from layoutviz.analysis.library import is_namesake
+from layoutviz.analysis.threads import thread_call
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.launch import built_ins
 from layoutviz.engine.trace.inventions import CapturedCall, Inventions, Pointer, external_kind
@@ -23,9 +24,11 @@ from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Module
 from layoutviz.llvm.execute import Code, NativeProgram, WorkGroups
 from layoutviz.llvm.harness import NO_CODE, Purpose, Replay, Wiring, harness
+from layoutviz.llvm.threaded_code import ThreadWiring
 from layoutviz.llvm.watched_heap import parameters_of
 from layoutviz.study.native.arena import ArenaBlock, ObjectArena
 from layoutviz.study.native.inputs import BEFORE, Inputs, run_inputs, seeded, variables_of
+from layoutviz.study.native.threads import calls_in_threads, thread_wiring
 from layoutviz.study.native.undefined_behaviour import add_checks
 
 SUBJECTS = "the code before the passes", "the code after the passes"
@@ -94,6 +97,7 @@ class NativeSide:
             list(self._pointers),
             [span for name, span in spans.items() if name not in self.inputs.local],
             self._work_groups(local) if self.inputs.is_gpu_kernel else None,
+            threads=self.inputs.threads,
         )
 
     def _block(self, placed: PlacedObject) -> ArenaBlock:
@@ -153,7 +157,27 @@ class NativeSide:
             self._idle(),
             built_ins(module, self.kernel.function),
             symbol_pointers=self._symbols,
+            threads=self._thread_wiring(),
         )
+
+    def _thread_wiring(self) -> ThreadWiring | None:
+        if not self.inputs.threads:
+            return None
+        wiring = thread_wiring(self.kernel.module, self.kernel.roots, self.kernel.cores)
+        if not any(parameters_of(call.callee or "") for call in self._calls_in_threads):
+            return wiring
+        last = self.arena.segments[-1]
+        return replace(wiring, arena_bytes=last.offset + len(last.memory))
+
+    @cached_property
+    def _calls_in_threads(self) -> set[Instruction]:
+        """The calls that are really made, since the model's results would not reach the same threads."""
+        return calls_in_threads(self.kernel)
+
+    def _is_replayed(self, call: Instruction, kind: str) -> bool:
+        if self.inputs.threads and thread_call(call.callee or ""):
+            return False
+        return kind in self._replayed_kinds and (kind == "size" or call not in self._calls_in_threads)
 
     def _idle(self) -> list[str]:
         """Returns the library functions that are to do nothing."""
@@ -194,8 +218,8 @@ class NativeSide:
         """Queues what the library functions gave in the captured run."""
         replays = {}
         for call, answers in self._recorded.captured_calls.items():
-            queue = self._answers(answers)
-            replays[call] = Replay(queue.offset, "captured")
+            if call not in self._calls_in_threads:
+                replays[call] = Replay(self._answers(answers).offset, "captured")
         return replays
 
     def _answers(self, answers: list[CapturedCall]) -> ArenaBlock:
@@ -227,7 +251,7 @@ class NativeSide:
             for function in module.functions.values()
             for call in function.instructions()
             if call.callee in module.functions and not module.definition(call.callee) and call.type != t.VOID
-            if (kind := _library_kind(module, call.callee or "")) in self._replayed_kinds
+            if self._is_replayed(call, kind := _library_kind(module, call.callee or ""))
         }
         if kinds:
             self.arena.blocks["spare memory"] = spare = self.arena.extra("spare memory", _SPARE_BYTES)
@@ -306,6 +330,7 @@ def _idle_in_capture(kernel: Kernel) -> list[str]:
         for name, function in module.functions.items()
         if not function.blocks and any(argument.type == t.PTR for argument in function.arguments)
         if not (_WORKS_ON_ANY_MEMORY.fullmatch(name) or has_model(module, name) or parameters_of(name))
+        if not (kernel.uses_threads and thread_call(name))
     ]
 
 

@@ -7,11 +7,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from layoutviz.analysis.threads import uses_threads
 from layoutviz.errors import InputError
 from layoutviz.llvm.binding import llvm
 from layoutviz.llvm.builds import Build, missing_here, stated_processor
 from layoutviz.llvm.execute import NativeProgram
 from layoutviz.llvm.isolated import run_isolated
+from layoutviz.llvm.thread_runtime import usable_cores
 from layoutviz.llvm.timing import Race, run_race
 from layoutviz.pipeline.stage import Stage
 from layoutviz.readers.compiler_flags import Flag
@@ -19,8 +21,9 @@ from layoutviz.study.causes import guessed_placement
 from layoutviz.study.inputs.optimisation import flags_of
 from layoutviz.study.native.inputs import Inputs
 from layoutviz.study.native.side import NativeSide
+from layoutviz.study.native.threads import threads_for
 from layoutviz.study.settings import Settings
-from layoutviz.units import listed
+from layoutviz.units import counted, listed
 
 _HUGE_PAGE_SETTING = Path("/sys/kernel/mm/transparent_hugepage/enabled")
 _BASELINES = "x86-64", "generic"  # what clang compiles for without -march
@@ -41,6 +44,15 @@ class Stopwatch:
         self._time_limit = time_limit
         self.host = str(llvm().get_host_cpu_name())
         self.notes: list[str] = []
+        if kernel.uses_threads:
+            threads_for(kernel.module, kernel.roots, kernel.cores)  # a missing runtime is told once, and at once
+        threads, cores = original.trace.threads, usable_cores()
+        first_only_waits = uses_threads(kernel.module, kernel.function, with_openmp=False)
+        if threads - first_only_waits > cores:
+            self.notes.append(
+                f"{threads} threads share this machine's {counted(cores, 'core')}, so they take turns, "
+                "and get in each other's way less than they would on a core each"
+            )
         cpu, features = stated_processor(kernel.module, kernel.function)
         if missing := missing_here(features):
             self.notes.append(f"the code is compiled for {cpu}, but this machine lacks {listed(missing)}")

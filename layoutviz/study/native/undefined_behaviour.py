@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 from layoutviz.analysis.accesses import Reference, references
 from layoutviz.analysis.origins import origins
+from layoutviz.analysis.threads import OWN_PARAMETERS, forked_function
 from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
@@ -18,7 +19,7 @@ from layoutviz.ir.instructions import CALLS, Instruction
 from layoutviz.ir.module import Function, Module
 from layoutviz.ir.values import ConstantInt, ConstantWord, Value
 from layoutviz.llvm.execute import AddedChecks
-from layoutviz.llvm.trials import STACK_SLOT
+from layoutviz.llvm.trials import CONSTANT, STACK_SLOT
 
 # Library functions that use a buffer: its position among the operands, and those whose product is its size.
 _BUFFERS = {
@@ -90,8 +91,14 @@ class _CheckInserter:
         self.accesses = 0
         self.operations = 0
         self._helpers: dict[tuple[str, str], str] = {}  # by parameters and body: the name
+        calls = [call for function in module.functions.values() for call in function.instructions()]
+        regions = dict.fromkeys(filter(None, (forked_function(module, call) for call in calls)))
         for function in module.functions.values():
             self._check_function(function)
+        for region in regions:  # OpenMP's runtime passes pointers to two numbers of its own
+            builder = Builder.before(region.blocks[0].instructions[0])
+            for number in region.arguments[:OWN_PARAMETERS]:
+                builder.call(t.VOID, "lv.declare", [number, ConstantInt(t.I64, 4), ConstantInt(t.I32, CONSTANT)])
 
     def text(self) -> str:
         parts = [

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from math import prod
 from typing import Any
 
@@ -16,11 +17,13 @@ from layoutviz.errors import InputError
 from layoutviz.llvm import isolated
 from layoutviz.llvm.execute import run_once
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT, run_isolated
+from layoutviz.llvm.thread_runtime import Threads
 from layoutviz.study.inputs.element_types import scalars_in
-from layoutviz.study.native.compare import Difference, FinishedRun, first_difference
+from layoutviz.study.native.compare import Difference, FinishedRun
 from layoutviz.study.native.experiments import KernelTrials, MainTrial, TrialResults, reads_command_line
 from layoutviz.study.native.inputs import AFTER, BEFORE, Inputs, holds_nan_or_infinity
 from layoutviz.study.native.side import SUBJECTS, NativeSide
+from layoutviz.study.native.thread_order import Verdict, verdict_on
 from layoutviz.study.reports.report import SCHEMA
 from layoutviz.study.session import Evaluation, EvaluationJob
 from layoutviz.units import counted, format_size, listed
@@ -79,16 +82,17 @@ class VerifyJob(EvaluationJob[Verification]):
     work: Callable[[Evaluation], Verification] = verify
 
 
-def _run(side: NativeSide, time_limit: float) -> FinishedRun:
-    return FinishedRun(side, *run_isolated(run_once, side.program, time_limit))
+def _run(side: NativeSide, threads: Threads | None, time_limit: float) -> FinishedRun:
+    return FinishedRun(side, *run_isolated(run_once, replace(side.program, threads=threads), time_limit))
 
 
 def _verify(evaluation: Evaluation, time_limit: float) -> Verification:
     inputs = Inputs(evaluation)
-    result = replace(_first_run(inputs, time_limit), assumptions=evaluation.assumptions)
+    result, verdict = _first_run(inputs, time_limit)
+    result = replace(result, assumptions=evaluation.assumptions)
     if result.difference or evaluation.before is evaluation.after:
         return result
-    further = _FurtherRuns(inputs, time_limit)
+    further = _FurtherRuns(inputs, time_limit, verdict)
     if difference := further.run():
         return replace(result, same=False, difference=difference)
     return replace(result, tried=further.tried, not_tried=further.not_tried)
@@ -96,32 +100,43 @@ def _verify(evaluation: Evaluation, time_limit: float) -> Verification:
 
 def compare_once(inputs: Inputs, time_limit: float) -> Difference | None:
     """Compares the two sides with the given arguments alone."""
-    return _first_run(inputs, time_limit).difference
+    return _first_run(inputs, time_limit)[0].difference
 
 
-def _first_run(inputs: Inputs, time_limit: float) -> Verification:
-    before = _run(NativeSide(inputs, BEFORE, checked=True), time_limit)
+def _first_run(inputs: Inputs, time_limit: float) -> tuple[Verification, Verdict]:
+    run = partial(_run, time_limit=time_limit)
+    before = run(NativeSide(inputs, BEFORE, checked=True), inputs.threads)
     if stray := before.stray_write():
         raise InputError(stray.message)
     # What a program prints may hold the time, and then differs from run to run.
     compares_output = not any(map(_CLOCK.fullmatch, inputs.kernel.module.functions))
-    result = _if_same(before, compares_output)
+    after = _run_after(inputs, time_limit)
+    if isinstance(after, Difference):
+        verdict = Verdict(after)
+    else:
+        verdict = verdict_on(before, after, run, compares_output=compares_output)
+    result = _if_same(before, compares_output, left_out=() if verdict.is_compared_alone else verdict.varying)
+    notes = result.notes + verdict.notes
+    return replace(result, same=not verdict.difference, difference=verdict.difference, notes=notes), verdict
+
+
+def _run_after(inputs: Inputs, time_limit: float) -> FinishedRun | Difference:
+    """Runs the code after the passes. If that fails, it differs from the original."""
     try:
         side = NativeSide(inputs, AFTER, checked=True)
         _ = side.program
     except InputError as error:
-        return replace(result, same=False, difference=Difference(f"{SUBJECTS[AFTER]} cannot be run: {error}"))
+        return Difference(f"{SUBJECTS[AFTER]} cannot be run: {error}")
     try:
-        difference = first_difference((before, _run(side, time_limit)), compares_output=compares_output)
+        return _run(side, inputs.threads, time_limit)
     except InputError as error:
-        difference = Difference(error.cause)
-    return replace(result, same=not difference, difference=difference)
+        return Difference(error.cause)
 
 
-def _if_same(before: FinishedRun, compares_output: bool) -> Verification:
+def _if_same(before: FinishedRun, compares_output: bool, left_out: tuple[str, ...]) -> Verification:
     """Returns the result for the case that the other side agrees, with what there is to compare."""
     inputs = before.side.inputs
-    visible = inputs.objects.keys() - inputs.not_compared
+    visible = inputs.objects.keys() - inputs.not_compared - set(left_out)
     touched = [placed.name for placed in inputs.trace.objects if placed.touched and placed.name in visible]
     outputs = []
     if compares_output:
@@ -129,7 +144,8 @@ def _if_same(before: FinishedRun, compares_output: bool) -> Verification:
         outputs += [f"the file {file.name}" for file in before.outcome.files]
     returned = ["the return value"] if before.side.result_bytes else []
     size = sum(len(inputs.objects[name].data) for name in touched)
-    return Verification(True, None, touched + returned + outputs, size, _notes(before, touched, bool(outputs)), [])
+    compared = [name for name in touched + returned + outputs if name not in left_out]
+    return Verification(True, None, compared, size, _notes(before, touched, bool(outputs)), [])
 
 
 def _notes(before: FinishedRun, touched: list[str], prints: bool) -> list[str]:
@@ -151,8 +167,8 @@ def _notes(before: FinishedRun, touched: list[str], prints: bool) -> list[str]:
 class _FurtherRuns:
     """Runs the experiments that follow the first comparison, and words what was tried and what was not."""
 
-    def __init__(self, inputs: Inputs, time_limit: float) -> None:
-        self._inputs, self._time_limit = inputs, time_limit
+    def __init__(self, inputs: Inputs, time_limit: float, verdict: Verdict) -> None:
+        self._inputs, self._time_limit, self._verdict = inputs, time_limit, verdict
         self.tried: list[str] = []
         self.not_tried: list[str] = []
 
@@ -161,12 +177,15 @@ class _FurtherRuns:
             self.not_tried.append("other arguments and LLVM's -O2: a GPU kernel runs only as it was launched")
         elif not isolated.CAN_FORK:
             self.not_tried.append("other arguments, sized frees, LLVM's -O2 and main: this system cannot fork")
+        elif self._verdict.varying and not self._verdict.is_compared_alone:
+            self.not_tried.append("other arguments, LLVM's -O2 and main: results depend on the order of the threads")
         else:
             return self._try_kernel() or self._try_main()
         return None
 
     def _try_kernel(self) -> Difference | None:
-        trials = KernelTrials(self._inputs, self._time_limit)
+        threads = self._inputs.threads and replace(self._inputs.threads, is_limited=self._verdict.is_compared_alone)
+        trials = KernelTrials(self._inputs, self._time_limit, threads)
         results = trials.results()
         if trials.uses_heap and {} in results.compared:
             self.tried.append("which allocated pointers are equal, and the sizes with which blocks are freed")
@@ -210,7 +229,11 @@ class _FurtherRuns:
             return None
         if not modules[AFTER].definition("main"):
             return Difference("the code after the passes has no main")
-        results = MainTrial(modules, self._time_limit).results()
+        try:
+            cores, is_limited = self._inputs.kernel.cores, self._verdict.is_compared_alone
+            results = MainTrial(modules, self._time_limit, cores, is_limited=is_limited).results()
+        except InputError as error:
+            results = TrialResults(why_not_run=error.cause)
         if not results.compared:
             self.not_tried.append(f"main: {results.why_not_run}")
         elif results.optimised:

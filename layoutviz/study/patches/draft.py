@@ -8,11 +8,11 @@ from functools import cached_property
 from pathlib import Path
 
 from layoutviz.files import decode, is_utf16, read_bytes
+from layoutviz.ir.debuginfo import is_system_file
 from layoutviz.pipeline.stage import Stage
 from layoutviz.readers.compiler_flags import parse_flags
 from layoutviz.readers.detect import kind_of, path_of
 from layoutviz.readers.languages import GPU_LANGUAGES, language_by_suffix
-from layoutviz.readers.project.functions import is_system_file
 from layoutviz.readers.project.units import Unit, units_of
 from layoutviz.study.patches.patch import NoPatch, Patch, PatchedFile
 from layoutviz.study.patches.source_file import SourceFile

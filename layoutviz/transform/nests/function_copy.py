@@ -9,10 +9,12 @@ from typing import Any
 
 from layoutviz.analysis.aliasing import Aliasing
 from layoutviz.analysis.evolution import Evolution
-from layoutviz.analysis.loops import Loop, control_flow
+from layoutviz.analysis.loops import ControlFlow, Loop, control_flow
 from layoutviz.analysis.names import source_names
 from layoutviz.analysis.nests.space import IterationSpace
 from layoutviz.analysis.nests.steps import has_effect
+from layoutviz.analysis.origins import Provenance
+from layoutviz.analysis.threads import is_made_for_openmp
 from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.instructions import Block, Instruction, Location
 from layoutviz.ir.module import Function, Module, reachable
@@ -32,6 +34,8 @@ class FunctionCopy:
         drop_dead_branches(self.function)
         _drop_idle_phis(self.function)
         self.flow = control_flow(self.function)
+        if is_made_for_openmp(function):
+            _read_shared_variables_once(module, self.function, self.flow)
         self.name_of = source_names(module, self.function)
 
     def twins_in(self, function: Function) -> dict[Any, Any]:
@@ -79,6 +83,35 @@ def _drop_idle_phis(function: Function) -> None:
     """Replaces each phi of one constant, which a folded branch leaves behind and which may be a loop's bound."""
     phis = [phi for block in function.blocks for phi in block.phis if isinstance(phi.operands[0], ConstantInt)]
     function.replace_uses({phi: phi.operands[0] for phi in phis if len(phi.operands) == 1})
+
+
+def _read_shared_variables_once(module: Module, region: Function, flow: ControlFlow[Block]) -> None:
+    """Lets the first load of each variable that a parallel region only reads stand for the later ones.
+
+    clang's optimiser fears that stores to arrays change those, so it hands a fresh copy from iteration to iteration.
+    """
+    users, provenance, same = region.users(), Provenance(module, region), dict[Value, Value]()
+    for variable in region.arguments:
+        loads = sorted(users[variable], key=lambda load: flow.rank[load.block])
+        is_only_read = all(load.opcode == "load" and not (load.flags or load.predicate) for load in loads)
+        if not (loads and is_only_read and provenance.roots(variable) == {variable}):
+            continue
+        for load in loads:
+            alike = (earlier for earlier in loads if earlier.type == load.type)
+            first = next(earlier for earlier in alike if flow.dominates(earlier.block, load.block))
+            if first is not load:
+                same[load] = first
+    region.replace_uses(same)
+    for value in dict.fromkeys(same.values()):
+        region.replace_uses(dict.fromkeys(_phis_of_only(region, value), value))
+
+
+def _phis_of_only(function: Function, value: Value) -> set[Instruction]:
+    """Returns the phis that choose only between that value and each other."""
+    phis = {phi for block in function.blocks for phi in block.phis}
+    while others := {phi for phi in phis if any(part is not value and part not in phis for part in phi.operands)}:
+        phis -= others
+    return phis
 
 
 def _truth(condition: Value) -> bool | None:

@@ -85,8 +85,13 @@ void *realloc(void *old, size_t size) {
     return remember(block, size);
 }
 
+static __typeof__(free) *real_free(void) { return REAL(free); }
+
+/* Later may be too late: after a dlopen has failed, as OpenMP's runtime lets some do, dlsym itself calls free. */
+__attribute__((constructor)) static void look_up_free(void) { real_free(); }
+
 void free(void *block) {
     if (!block) return;
     forget(block);
-    REAL(free)(block);
+    real_free()(block);
 }

@@ -18,7 +18,7 @@ struct call { uint64_t callee, result[2], pointers[MOST_POINTERS]; };
 struct write { uint64_t call, address, size; }; /* its bytes follow, filled up to whole words */
 struct allocation { uint64_t call, address, size; };
 static struct {
-    uint64_t process, copy, has_ended, arguments, addresses, frame, leaves, has_overflowed;
+    uint64_t process, copy, has_ended, arguments, addresses, frame, is_on_worker, leaves, has_overflowed;
     struct log calls, writes, allocations;
 } greeting;
 
@@ -90,6 +90,7 @@ int layoutviz_enter(void *arguments, void *(*addresses)(void), void *frame) {
     greeting.arguments = (uint64_t)arguments;
     greeting.addresses = (uint64_t)addresses();
     greeting.frame = (uint64_t)frame;
+    greeting.is_on_worker = syscall(SYS_gettid) != getpid();
     if (!freeze_a_copy()) return 0;
     greeting.calls.start = reserve(LOG_BYTES);
     greeting.writes.start = reserve(LOG_BYTES);

@@ -52,7 +52,7 @@ class Planner(SiteTable):
         self.replayed = kernel.captured.calls if kernel.captured else {}  # the library calls that a capture answers
         # The stores whose values some address or branch reads back.
         self.modelled_stores = {site.instruction for site in self.sites if site.instruction.access_id in modelled_ids}
-        self.thread_order = ThreadOrder(self.module, kernel.function) if kernel.uses_threads else None
+        self.thread_order = ThreadOrder(self.module, *kernel.roots) if kernel.uses_threads else None
         if self.thread_order:
             self.modelled_stores |= self.thread_order.loop_bounds
         self.locks_wait = self._must_locks_wait()
@@ -241,6 +241,8 @@ class _Lowering:
         if call.callee is None:
             is_inline_assembly = isinstance(call.operands[0], v.ConstantText)
             return [] if is_inline_assembly else call.operands
+        if self.planner.thread_order and allocates(call.callee):  # a capture has no records of the threads' calls
+            return arguments
         if call.callee in self.planner.replayed:  # what it returns or writes may lie in a stack slot that it is given
             return [value for value in arguments if value.type == t.PTR]
         if frees_own_block(call):

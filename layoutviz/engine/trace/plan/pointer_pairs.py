@@ -11,6 +11,7 @@ from functools import cached_property
 
 from layoutviz.analysis.accesses import references
 from layoutviz.analysis.origins import origins
+from layoutviz.analysis.threads import FIRST_CAPTURED
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function
 from layoutviz.ir.types import PointerType
@@ -45,6 +46,16 @@ class RangeTests:
         }
         return set().union(*map(origins, pointers))
 
+    @cached_property
+    def _shared_with_regions(self) -> set[Value]:
+        """The pointers that parallel regions get, directly or in a stack slot. Those would use them."""
+        instructions = list(self.function.instructions())
+        forks = (call for call in instructions if call.callee == "__kmpc_fork_call")
+        shared = {value for call in forks for value in call.operands[FIRST_CAPTURED:]}
+        stored = {store.operands[0] for store in instructions if store.opcode == "store" and store.pointer in shared}
+        loaded = {load for load in instructions if load.opcode == "load" and load.pointer in shared}
+        return set().union(*map(origins, shared | stored | loaded))
+
     def at(self, instruction: Instruction) -> RangeTest | None:
         """Returns the range test that the instruction makes, if it is one."""
         operands = instruction.operands
@@ -53,7 +64,8 @@ class RangeTests:
         if not (compares or subtracts):
             return None
         # A vectoriser's overlap checks, and `if (in == out)`, relate two pointers that are both in use.
-        both_in_use = all(origins(_without_addend(operand)) & self._dereferenced for operand in operands)
+        in_use = self._dereferenced | self._shared_with_regions if compares else self._dereferenced
+        both_in_use = all(origins(_without_addend(operand)) & in_use for operand in operands)
         if both_in_use and not (compares and all(map(_walks, operands))):
             return None
         if subtracts:

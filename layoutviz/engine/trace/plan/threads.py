@@ -58,14 +58,14 @@ class ThreadOrder:
     is stored under a lock is tested under one, no thread need wait: each section becomes one step of the interleaving.
     """
 
-    def __init__(self, module: Module, root: Function) -> None:
+    def __init__(self, module: Module, *roots: Function) -> None:
         self._module = module
         self.functions_with_locks: set[Function] = set()
         self._sections: list[_Section] = []
         self._are_all_short = True
         self._looked_at: dict[Function, set[Instruction]] = {}
         self.loop_bounds: set[Instruction] = set()  # the stores of those that OpenMP's runtime reads
-        for function in filter(None, map(module.definition, symbols_reached(module, root))):
+        for function in filter(None, map(module.definition, symbols_reached(module, *roots))):
             for instruction in function.instructions():
                 if call := thread_call_of(module, instruction):
                     self._note(function, instruction, call)

@@ -13,7 +13,7 @@ from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.placement import MALLOC_ALIGNMENT, Extent, place
 from layoutviz.engine.numpy_helpers import Array, Bools, Ints
 from layoutviz.engine.trace.plan.emitter import Untraceable, leaves
-from layoutviz.engine.trace.plan.library_calls import kind_of
+from layoutviz.engine.trace.plan.library_calls import allocates, kind_of
 from layoutviz.engine.trace.plan.plan import Op
 from layoutviz.engine.trace.state.externals import Externals
 from layoutviz.engine.trace.state.memory import NO_ZEROS, UNKNOWN_IS_ZERO, UNTOUCHED_IS_ZERO, Feedback, ModelledMemory
@@ -21,7 +21,7 @@ from layoutviz.engine.trace.state.objects import KNOWN, UNTOUCHED, MemoryObject,
 from layoutviz.errors import InputError
 from layoutviz.ir.mangling import library_name
 from layoutviz.ir.module import Function
-from layoutviz.ir.types import Type
+from layoutviz.ir.types import PTR, Type
 from layoutviz.units import listed
 
 _WATCHED_ALONE = 1 << 16  # bytes; smaller objects are watched together with all others of their size
@@ -83,7 +83,7 @@ class CapturedMemory(ModelledMemory):
     def address_of(self, symbol: str) -> int:
         symbol = self.kernel.module.aliases.get(symbol, symbol)
         if symbol in self.kernel.module.globals and symbol in self.captured.addresses:
-            return self.moved(self.captured.addresses[symbol])
+            self._symbols[symbol] = self.moved(self.captured.addresses[symbol])
         return super().address_of(symbol)
 
     def function_at(self, address: int) -> Function | None:
@@ -199,7 +199,10 @@ def _placed_before_survey(kernel: Kernel) -> list[tuple[Extent, int]]:
 
 
 class ReplayedCalls(Externals):
-    """Answers each call to a library function as the real run's was answered."""
+    """Answers each call to a library function as the real run's was answered.
+
+    Calls on further threads and in parallel regions came in no fixed order, so those are modelled as without a capture.
+    """
 
     memory: CapturedMemory
 
@@ -222,8 +225,13 @@ class ReplayedCalls(Externals):
 
     def call(self, call: Op, *arguments: int) -> tuple[int, ...]:
         name = call.detail
-        if calls := self.captured.calls.get(name):
+        if not self.is_in_first_strand and (call.outs or self.kind(call)):
+            return super().call(call, *arguments)
+        if self.is_in_first_strand and (calls := self.captured.calls.get(name)):
             self.left_out[name] = None
+            if self.kernel.uses_threads and allocates(name):  # it has been given its sizes too
+                pairs = zip(arguments, call.origin.operands[1:], strict=False)
+                arguments = tuple(argument for argument, operand in pairs if operand.type == PTR)
             return self._replay(call, calls, arguments)
         # Inline assembly has no name. A pointer that leads to none of the program's functions leads into a library.
         is_known = name in ("", "a function pointer") or name in self.captured.addresses

@@ -61,6 +61,7 @@ class Externals:
         self.orders_atomics = False  # some address or branch depends on which lane's atomic update came first
         self.exit_call: Instruction | None = None  # by which the program ended itself
         self.clocks: dict[str, None] = {}  # those whose readings decided an address or a branch
+        self.is_in_first_strand = True  # the code is on the first thread, and in no parallel region
         self._readings = 0
         self._now = _FIRST_TIME
         self.running_calls: Callable[[], Iterable[Instruction]] = tuple  # the innermost first; set by the interpreter

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.trace.state.objects import MemoryObject
@@ -13,6 +13,9 @@ _MOST_APART = 16  # objects of one sort that are still shown each by itself
 # The first struct in an array is named without its `[0]`, so an index before a member tells nothing.
 _NUMBERS_THAT_MAY_BE_MISSING = re.compile(r"#\d+|\[-?\d+\](?=\.)")
 _THREAD = re.compile(r"@thread\d+")
+EACH_THREADS = " (each thread's)"
+OPENMPS_VARIABLES = "OpenMP's variables"
+_MADE_FOR_OPENMP = re.compile(r".*\.omp[._]|omp\.|thread\.number")
 _INDEX = re.compile(r"\[-?\d+\]")
 
 
@@ -41,13 +44,19 @@ def like_names(kernel: Kernel, objects: Sequence[MemoryObject]) -> list[str]:
 
 def _with_threads_joined(objects: Sequence[MemoryObject], names: list[str]) -> list[str]:
     """Shows the objects that several threads make at one place, such as their copies of a variable, as one."""
-    copies: dict[str, list[int]] = defaultdict(list)
+    copies: dict[tuple[str, Hashable], list[int]] = defaultdict(list)
     for number, (candidate, like) in enumerate(zip(objects, names, strict=True)):
-        copies[_THREAD.sub("", like or candidate.name)].append(number)
-    for name, numbers in copies.items():
+        name = _THREAD.sub("", like or candidate.name)
+        if candidate.kind == "stack" and _MADE_FOR_OPENMP.match(name):
+            names[number] = OPENMPS_VARIABLES
+        elif like or candidate.kind == "heap":
+            copies[name, None].append(number)
+        else:  # the private copies of a variable have its name too
+            copies[name.partition("#")[0], candidate.family].append(number)
+    for (name, _), numbers in copies.items():
         if len({objects[number].thread for number in numbers}) > 1:
             for number in numbers:
-                names[number] = f"{name} (each thread's)"
+                names[number] = name + EACH_THREADS
     return names
 
 

@@ -16,10 +16,10 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from layoutviz.errors import InputError
+from layoutviz.ir.debuginfo import is_system_file
 from layoutviz.readers.compiler import GPU_HEADERS, dumped_tokens
 from layoutviz.readers.compiler_runs import scratch_folder
 from layoutviz.readers.headers import headers_of
-from layoutviz.readers.project.functions import is_system_file
 from layoutviz.readers.project.units import Unit, source_text
 from layoutviz.study.patches.syntax import parse, text_of, walk
 from layoutviz.targets.model import Target

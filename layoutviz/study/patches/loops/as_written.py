@@ -10,11 +10,12 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from layoutviz.analysis.loops import ControlFlow, Loop, control_flow
 from layoutviz.analysis.nests.steps import has_effect
+from layoutviz.files import TomlFile, decode
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.debuginfo import DebugInfo, Variable
 from layoutviz.ir.instructions import Block, Instruction, Location
@@ -26,8 +27,11 @@ from layoutviz.ir.values import Constant
 from layoutviz.ir_edits.inline import inline_call, why_not_inlinable
 from layoutviz.ir_edits.promote import drop_idle_casts, promotable_slots, promote_slots
 from layoutviz.llvm.cutting import cut_down
+from layoutviz.readers.compiler_flags import parse_flags, spell_flags
 from layoutviz.readers.llvm_ir import printed_ir
 from layoutviz.readers.project.front_end import compiled
+from layoutviz.readers.project.units import Unit
+from layoutviz.readers.spec.reader import read_spec
 from layoutviz.study.patches.draft import Draft
 from layoutviz.study.patches.loops.scalars import Scalars, Use
 from layoutviz.study.patches.loops.spec_dialect import SpecDialect
@@ -37,6 +41,7 @@ from layoutviz.study.patches.source_file import SourceFile
 _MOST_UNITS = 12  # that are compiled in search of a header's loop
 _SMALL_UNIT = 1 << 20  # bytes of IR, which LLVM reads as a whole once rather than in part for each loop
 _MOST_INLINED = 400
+_OPENMP_VERSION = 201811
 
 
 @dataclass
@@ -66,8 +71,11 @@ def _offset(source: SourceFile, instruction: Instruction) -> int:
 
 
 def spec_as_written(draft: Draft, dialect: SpecDialect, places: Sequence[Location]) -> AsWritten:
-    """Returns a spec's kernel, which no optimiser has touched."""
-    module = draft.program.module.copy()
+    """Returns a spec's kernel, which no optimiser has touched. A `prange` is a plain loop there."""
+    kernel, module = draft.evaluation.before.trace.kernel, draft.program.module.copy()
+    if kernel.uses_threads:
+        file = TomlFile(decode(dialect.source.data), draft.program.name)
+        module = read_spec(file, draft.program.parameters, module.triple, kernel.cores, in_one_thread=True).module
     function = next(function for function in module.functions.values() if function.blocks)
     by_line = {}
     for loop in control_flow(function).loops:
@@ -84,7 +92,7 @@ class Compiler:
 
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
-        self._text_of = cache(lambda unit: compiled(unit, optimise=False).text)
+        self._text_of = cache(lambda unit: compiled(_without_openmp(unit), optimise=False).text)
         self._printed = cache(lambda text: printed_ir(text.encode(), "the source")[0])
 
     def functions_with(self, source: SourceFile, places: Sequence[Location]) -> list[AsWritten]:
@@ -101,6 +109,14 @@ class Compiler:
             if found:
                 return found
         raise NoPatch(f"the loop at {source.path.name}:{places[0].line} is not in any C or C++ that can be compiled")
+
+
+def _without_openmp(unit: Unit) -> Unit:
+    """Returns the unit with the same text, but with its parallel loops as plain ones in their own functions."""
+    choices = [flag for flag in spell_flags(unit.flags) if flag in ("-fopenmp", "-fno-openmp")]
+    if choices[-1:] == ["-fno-openmp"]:
+        return unit
+    return replace(unit, flags=(*unit.flags, *parse_flags(["-fno-openmp", f"-D_OPENMP={_OPENMP_VERSION}"])))
 
 
 def _functions_with_loop_at(text: str, place: Location) -> list[str]:

@@ -27,6 +27,7 @@ from layoutviz.study.patches.syntax import ancestors, child, parse, text_of, wal
 
 _PRAGMA = re.compile(rb"^([ \t]*)#.(?=[ \t]*p?ragma\b)", re.MULTILINE)
 _LOOP_PRAGMA = re.compile(rb"#\s*pragma\s+(omp|acc|(no)?unroll|GCC\s+(ivdep|unroll|novector)|clang\s+loop|ivdep|simd)")
+_COLLAPSE = re.compile(rb"\b(?:collapse|ordered)\s*\(\s*(\w*)")
 _LOOPS = ("for_statement", "while_statement", "do_statement", "for_range_loop")
 _BLOCKS = ("compound_statement", "translation_unit", "case_statement", "ERROR")
 _NEVER_BRACKETED = re.compile(r"identifier|.*_literal|(call|field|subscript|parenthesized|cast|sizeof|pointer)_expr.*")
@@ -53,6 +54,16 @@ class CDialect(Dialect):
 
     # Reading
 
+    def start_of_loop(self, place: Location) -> Location:
+        offset = self.source.offset_of(place.line, place.column)
+        node = self._root.descendant_for_byte_range(offset, offset + 1)
+        if not node or node.type != "comment":  # a parallel loop has the place of its pragma
+            return place
+        while node.type == "comment" and node.next_sibling:
+            node = node.next_sibling
+        start = node.start_byte
+        return replace(place, line=self.source.line_of(start), column=start - self.source.line_start(start) + 1)
+
     def block_of(self, place: Location) -> tuple[list[Statement], Statement]:
         offset = self.source.offset_of(place.line, place.column)
         keyword = self._root.descendant_for_byte_range(offset, offset + 1)
@@ -71,9 +82,17 @@ class CDialect(Dialect):
         loop = next(statement for statement in block if statement.span == _span(node))
         self.learn_indent(loop)
         self._has_braces_below = bool(re.search(r"\)\s*\n\s*{", text_of(node)))
-        if any(b"collapse" in self._bytes(comment) for outer in ancestors(node) for comment in self._pragmas(outer)):
-            raise NoPatch(f"the loop at {where} lies in loops that a pragma collapses")
+        if self._is_collapsed(node):
+            raise NoPatch(f"the loop at {where} is one of several that a pragma collapses")
         return block, loop
+
+    def _is_collapsed(self, loop: Node) -> bool:
+        around = [outer for outer in ancestors(loop) if outer.type == "for_statement" and outer != loop]
+        for distance, outer in enumerate([loop, *around]):
+            for count in _COLLAPSE.findall(b" ".join(map(self._bytes, self._pragmas(outer)))):
+                if not count.isdigit() or int(count) > distance:
+                    return True
+        return False
 
     def _bytes(self, where: Node | Span) -> bytes:
         return self.source.data[where.start_byte : where.end_byte]
@@ -178,6 +197,9 @@ class CDialect(Dialect):
                 source.replace(span, f"{self.joined(new, indentation)}\n{outer}}}")
         elif new[0].startswith("#") and shares_its_line:
             source.replace(span, self.joined(["", *new], indentation))
+        elif source.indentation(span) != indentation and not shares_its_line:  # a pragma often stands further left
+            whole_lines = Span(source.line_start(span.start_byte), span.end_byte)
+            source.replace(whole_lines, indentation + self.joined(new, indentation))
         else:
             source.replace(span, self.joined(new, indentation))
 

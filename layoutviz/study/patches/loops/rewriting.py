@@ -13,6 +13,7 @@ from layoutviz.study.patches.loops.as_written import AsWritten
 from layoutviz.study.patches.loops.chain import Body, Chain, Group, header_of
 from layoutviz.study.patches.loops.guard import Guard
 from layoutviz.study.patches.loops.headers import Headers
+from layoutviz.study.patches.loops.parallel import ParallelLoop, is_parallel, refuse_if_parallel
 from layoutviz.study.patches.loops.scalars import name_of
 from layoutviz.study.patches.loops.statements import Dialect, Lines, Statement
 from layoutviz.study.patches.patch import NoPatch
@@ -24,7 +25,6 @@ from layoutviz.transform.nests.nest import BandAnalysis, Nest, Plan
 from layoutviz.transform.nests.pieces import Distribution
 
 Legal = TypeVar("Legal", Plan, FusionAnalysis)
-_PARALLEL = re.compile(r"#\s*pragma\s+(omp|acc)\b")
 _PROMISE = re.compile(r"ivdep|assume_safety|simd")
 
 
@@ -40,16 +40,6 @@ class Rewrite:
     otherwise: Lines
 
 
-def is_parallel(dialect: Dialect, loop: Statement) -> bool:
-    return any(_PARALLEL.match(dialect.text(pragma)) for pragma in loop.pragmas)
-
-
-def _refuse_if_parallel(dialect: Dialect, loops: Sequence[Statement]) -> None:
-    for loop in loops:
-        if is_parallel(dialect, loop):
-            raise NoPatch(f"the pragma at {dialect.source.place(loop.pragmas[0])} would no longer mean the same")
-
-
 def _with_fewest_tests(analyse: Callable[[bool], Legal]) -> Legal:
     """Analyses the loops without requiring that they run, unless the ranges of a test for overlap need that."""
     legal = analyse(False)
@@ -63,11 +53,11 @@ def _refuse_if_results_are_used(code: AsWritten, band: Band, distribution: Distr
             raise code.scalars.refusal(band.analysed.name_of(value), "is used after the loops", span)
 
 
-def _nest(dialect: Dialect, headers: Sequence[tuple[Sequence[Span], str]], body: Body) -> Lines:
+def _nest(dialect: Dialect, headers: Sequence[tuple[Lines, str]], body: Body) -> Lines:
     """Returns loops round a body. Each header comes with its pragmas."""
     lines, is_one_statement = body.lines, body.is_one_statement
     for pragmas, header in reversed(headers):
-        lines = [*dialect.comment_lines(pragmas), *dialect.loop(header, lines, is_one_statement=is_one_statement)]
+        lines = [*pragmas, *dialect.loop(header, lines, is_one_statement=is_one_statement)]
         is_one_statement = True
     return lines
 
@@ -98,7 +88,7 @@ def reordered(
 
     plan, span = _with_fewest_tests(analyse), loops[0].with_pragmas
     _refuse_if_results_are_used(code, plan.band, plan.distribution, span)
-    _refuse_if_parallel(dialect, loops)
+    refuse_if_parallel(dialect, loops[1:])
     kept = 0 if tiles else next(level for level, moved in enumerate(order) if moved != level)  # the outer loops stay
     chain = Chain(code, dialect, plan.band, loops[kept:])
     lines, is_one_statement = _new_loops(dialect, chain, plan, kept, tiles)
@@ -123,7 +113,9 @@ def _braced(dialect: Dialect, outer: Statement, inner: Statement, block: Lines) 
 def _new_loops(dialect: Dialect, chain: Chain, plan: Plan, kept: int, tiles: dict[int, int]) -> tuple[Lines, bool]:
     """Returns the chain's new text, and whether that is one statement."""
     taken = set(re.findall(r"\w+", dialect.source.data.decode(errors="replace")))
-    headers, loops = Headers(dialect, chain.counted(), taken), chain.loops
+    counted, loops = chain.counted(), chain.loops
+    headers = Headers(dialect, counted, taken)
+    parallel = ParallelLoop(dialect, loops[0], counted) if is_parallel(dialect, loops[0]) else None
 
     def order_of(group: Group) -> list[int]:
         order = plan.order_of(group.level + kept, is_after=group.is_after)
@@ -135,20 +127,25 @@ def _new_loops(dialect: Dialect, chain: Chain, plan: Plan, kept: int, tiles: dic
         chain.needed_by(chain.innermost)
         over_tiles, texts = headers.in_order(order_of(chain.innermost), tiles)
         lines = dialect.lines(loops[0].span, dict(zip((header.span for header in chain.headers), texts, strict=True)))
-        return _nest(dialect, [((), header) for header in over_tiles], Body(lines, True, frozenset())), True
-    lines, groups = [], list(filter(chain.has_work, chain.groups))
+        return _nest(dialect, [([], header) for header in over_tiles], Body(lines, True, frozenset())), True
+    lines, groups, after = Lines(), list(filter(chain.has_work, chain.groups)), Lines()
     for group in chain.groups:
         lines += dialect.comment_lines(group.comments)
         if group not in groups:
             continue
         order, is_innermost = order_of(group), group is chain.innermost
-        over_tiles, texts = headers.in_order(order, tiles if is_innermost else {})
-        pragmas = [loops[level].pragmas if is_innermost else [] for level in order]
+        its_tiles = tiles if is_innermost else {}
+        over_tiles, texts = headers.in_order(order, its_tiles)
+        pragmas = [Lines() for _ in (*over_tiles, *texts)]
+        if parallel:
+            pragmas, after = parallel.pragmas(order, its_tiles, is_only_nest=len(groups) == 1)
         if is_innermost:
             lines += _inner_comments(dialect, loops[1:])
-        new_headers = [*(([], header) for header in over_tiles), *zip(pragmas, texts, strict=True)]
-        lines += _nest(dialect, new_headers, chain.body(group))
-    return lines, len(groups) == 1
+            for position, level in enumerate(order, len(over_tiles)):
+                if level or not parallel:
+                    pragmas[position] += dialect.comment_lines(loops[level].pragmas)
+        lines += _nest(dialect, list(zip(pragmas, [*over_tiles, *texts], strict=True)), chain.body(group)) + after
+    return lines, len(groups) == 1 and not after
 
 
 # Fusion
@@ -186,7 +183,8 @@ def fused(
     if loops[0].remark:
         lines[:0] = dialect.lines(loops[0].remark)
     headers = [
-        (loop.pragmas, dialect.text(header.span)) for loop, header in zip(first.loops, first.headers, strict=True)
+        (dialect.comment_lines(loop.pragmas), dialect.text(header.span))
+        for loop, header in zip(first.loops, first.headers, strict=True)
     ]
     otherwise = dialect.statement_lines(loops[0])[len(dialect.comment_lines(loops[0].comments)) :] if tests else []
     otherwise += [line for loop in loops[1:] if tests for line in dialect.statement_lines(loop)]
@@ -240,7 +238,7 @@ def _refuse_other_pragmas(dialect: Dialect, chains: Sequence[Chain]) -> None:
     """The first loop's pragmas will be about all the bodies, so they must be hints that all the loops share."""
     texts = [[list(map(dialect.text, loop.pragmas)) for loop in chain.loops] for chain in chains]
     for chain, its_texts in zip(chains, texts, strict=True):
-        _refuse_if_parallel(dialect, chain.loops)
+        refuse_if_parallel(dialect, chain.loops)
         if its_texts != texts[0] or _PROMISE.search(str(its_texts)):
             raise NoPatch(f"the pragmas of the loops at {dialect.source.place(chain.loops[0].span)} would not hold")
 

@@ -161,10 +161,17 @@ class SpecDialect(Dialect):
     # Writing
 
     def header(self, old: Header, new: NewRange, *, keeps_start: bool, keeps_end: bool) -> str:
+        is_in_a_tile = any(f"{old.counter}_tile" in as_c(start) for start in new.starts)
+        if self._is_parallel(old) and not is_in_a_tile:
+            raise NoPatch(f"the `prange` at {self.source.place(old.span)} would need other bounds")
         return self.text(old.span, {old.test_span: _range(new, old.step, is_rising=old.is_rising)})
 
+    def _is_parallel(self, header: Header) -> bool:
+        return self.text(header.test_span).startswith("prange")
+
     def tile_header(self, name: str, old: Header, new: NewRange, step: Polynomial, *, is_wide: bool) -> str:
-        return f"for {name} in {_range(new, step, is_rising=old.is_rising)}:"
+        prefix = "p" if self._is_parallel(old) else ""  # the threads then share the tiles
+        return f"for {name} in {prefix}{_range(new, step, is_rising=old.is_rising)}:"
 
     def loop(self, header: str, body: Lines, *, is_one_statement: bool) -> Lines:
         return [*header.split("\n"), *self.indented(body)]

@@ -105,6 +105,10 @@ class Dialect(ABC):
     def block_of(self, place: Location) -> tuple[list[Statement], Statement]:
         """Returns the loop that starts there, after the list of it and the statements beside it."""
 
+    def start_of_loop(self, place: Location) -> Location:
+        """Returns where the header starts of the loop that the compiler has put at this place."""
+        return place
+
     @abstractmethod
     def header(self, old: Header, new: NewRange, *, keeps_start: bool, keeps_end: bool) -> str:
         """Returns the header with another range."""

@@ -12,7 +12,8 @@ from layoutviz.study.patches.draft import Draft
 from layoutviz.study.patches.loops.as_written import AsWritten, Compiler, spec_as_written
 from layoutviz.study.patches.loops.c_dialect import CDialect
 from layoutviz.study.patches.loops.guard import APART, APART_DEFINITION
-from layoutviz.study.patches.loops.rewriting import Rewrite, fused, is_parallel, reordered
+from layoutviz.study.patches.loops.parallel import is_parallel
+from layoutviz.study.patches.loops.rewriting import Rewrite, fused, reordered
 from layoutviz.study.patches.loops.spec_dialect import SpecDialect
 from layoutviz.study.patches.loops.statements import Dialect, Lines, Statement
 from layoutviz.study.patches.patch import NoPatch
@@ -63,6 +64,7 @@ class LoopWriter:
         order = [places.index(edit.loops[level]) for level in edit.order]
         sizes = [edit.tiles[edit.loops.index(place)] for place in places]
         dialect = self._dialect(places)
+        places = list(map(dialect.start_of_loop, places))
         loops = [dialect.block_of(places[0])[1]]
         for place in places[1:]:
             span = dialect.block_of(place)[1].span

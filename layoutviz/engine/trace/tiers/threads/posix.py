@@ -9,6 +9,7 @@ from collections import defaultdict, deque
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from layoutviz.analysis.threads import SETTINGS_FOR_CORES
 from layoutviz.engine.trace.state.externals import ProgramExit
 from layoutviz.engine.trace.state.run_state import ThreadState
 from layoutviz.engine.trace.tiers.threads.strands import Strand, Strands, Waiting
@@ -18,7 +19,8 @@ from layoutviz.ir.values import ConstantWord
 
 TURNS_OF_A_SLEEP = 10_000
 _BUSY, _LAST_AT_BARRIER = 16, -1  # EBUSY and PTHREAD_BARRIER_SERIAL_THREAD
-_SETTINGS_FOR_CORES, _PAGE_SIZE_SETTING = (83, 84), 30  # of glibc's `sysconf`
+_PAGE_SIZE_SETTING = 30  # of glibc's `sysconf`
+_SIZE_IN_BARRIER = 8  # its offset in glibc
 _RUN_IN_VIRTUAL_TABLE = 2  # of `std::thread::_State`, after its two destructors
 
 
@@ -93,7 +95,7 @@ class Posix:
         return self._strands.cores()
 
     def system_setting(self, name: int) -> int:
-        if name in _SETTINGS_FOR_CORES:
+        if name in SETTINGS_FOR_CORES:
             return self.cores()
         if name == _PAGE_SIZE_SETTING:
             return 4096
@@ -181,6 +183,7 @@ class Posix:
         self._counts[barrier] = threads
 
     def wait_at_barrier(self, barrier: int) -> Waiting[int]:
+        self._take_count_from_capture(barrier, _SIZE_IN_BARRIER)
         if barrier not in self._counts:
             raise InputError("the barrier was set up by code that did not run here; open the function that does it")
         queue = self._queues[barrier]
@@ -193,13 +196,20 @@ class Posix:
     def set_semaphore(self, semaphore: int, value: int) -> None:
         self._counts[semaphore] = value
 
+    def _take_count_from_capture(self, address: int, offset: int = 0) -> None:
+        """Reads the size of a barrier, or the value of a semaphore, that was set up before the captured call."""
+        if address not in self._counts and self._strands.state.kernel.captured:
+            self._counts[address] = self._strands.read(address + offset, 32)
+
     def take_from_semaphore(self, semaphore: int) -> Waiting[None]:
+        self._take_count_from_capture(semaphore)
         if self._counts.get(semaphore):
             self._counts[semaphore] -= 1
         else:
             yield from self._strands.wait(self._queues[semaphore], "a semaphore")
 
     def add_to_semaphore(self, semaphore: int) -> None:
+        self._take_count_from_capture(semaphore)
         if self._queues[semaphore]:
             self._strands.wake_first(self._queues[semaphore])
         else:

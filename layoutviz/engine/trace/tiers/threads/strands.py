@@ -43,6 +43,7 @@ class Strands:
     """All strands of one run. Of those that can run, the one that is furthest behind is next."""
 
     running: Strand
+    _first: Strand
 
     def __init__(self, state: RunState, tuning: Tuning, library: ThreadLibrary) -> None:
         self.state, self._tuning, self._library = state, tuning, library
@@ -89,6 +90,8 @@ class Strands:
             self.interpreters.append(interpreter)
         steps = interpreter.run() if arguments is None else interpreter.run_call(function, arguments, with_result)
         strand = Strand(thread, interpreter, steps, self.running.turn if self.live else 0)
+        if arguments is None:
+            self._first = strand
         self.live[strand] = None
         self.make_ready(strand)
         return strand
@@ -120,6 +123,7 @@ class Strands:
     def switch_to(self, strand: Strand) -> None:
         self.running = strand
         self.state.switch_to(strand.thread)
+        self.state.externals.is_in_first_strand = strand is self._first
         strand.interpreter.resume()
 
     def catch_up(self) -> Waiting[None]:
