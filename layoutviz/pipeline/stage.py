@@ -261,7 +261,7 @@ class Stage:
         if earlier and may_be_known and (sites := self.sites_if_same):
             return [renumbered_counts(counts, sites) for counts in earlier.counts(classify=classify, tlb=tlb)]
         wants_all = classify and not tlb and self.is_long  # after the miss classes come the TLB and the hazards
-        if wants_all and is_slow_to_trace(self.trace):
+        if wants_all and self.threads == 1 and is_slow_to_trace(self.trace):
             counts = self._simulate_all_in_one_run()
         elif wants_all and can_fork():
             counts = self._simulate_on_two_cores()
@@ -287,19 +287,26 @@ class Stage:
 
     def _simulate_all_in_one_run(self) -> list[LevelCounts]:
         """Returns the counts of the caches. The same stream gives the TLB's and the hazards, which are kept."""
-        readers: dict[Key[Any], Callable[[Iterator[Folded]], object]] = {
-            _COUNTS.of(True, False): partial(self._simulate, classify=True, tlb=False),
-            _HAZARDS: self._hazards_in,
-        }
+        self._read_together({_COUNTS.of(True, False): partial(self._simulate, classify=True, tlb=False)})
+        return self.counts()
+
+    def _read_together(self, readers: dict[Key[Any], Callable[[Iterator[Folded]], object]]) -> None:
+        """Traces once for those readers, the hazards and the TLB, and keeps their results."""
+        readers[_HAZARDS] = self._hazards_in
         if self.target.tlb:
             readers[_COUNTS.of(True, True)] = partial(self._simulate, classify=True, tlb=True)
-        for key, result in zip(readers, read_together(self.folded(), list(readers.values())), strict=True):
+        for key, result in zip(readers, read_together(self._folded_traffic(), list(readers.values())), strict=True):
             self.results.put(key, result)
-        return self.counts()
 
     def _simulate_on_two_cores(self) -> list[LevelCounts]:
         """Returns the counts of the caches. Meanwhile the other core finds the TLB's and the hazards."""
-        with in_fork(self.checkpoint, lambda: (self.counts(tlb=True), self.hazards)) as wait_for_other_core:
+
+        def tlb_and_hazards() -> tuple[list[LevelCounts], Hazards]:
+            if is_slow_to_trace(self.trace):  # it has threads, which only the caches need interleaved
+                self._read_together({})
+            return self.counts(tlb=True), self.hazards
+
+        with in_fork(self.checkpoint, tlb_and_hazards) as wait_for_other_core:
             counts = self._simulate(classify=True, tlb=False)
             if from_other_core := wait_for_other_core():
                 tlb_counts, hazards = from_other_core

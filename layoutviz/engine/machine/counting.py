@@ -131,10 +131,8 @@ def _count_long(
         has_runs=2 * trace.rows < trace.length or levels[0].threads > 1,
         by_line=not owners or _have_lines_to_themselves(_spans(trace.objects), levels[0].line),
         objects=trace.address_map if owners else None,
-        keeps_threads_apart=stream is None and levels[0].is_tlb and levels[0].copies > 1,
+        keeps_threads_apart=levels[0].is_tlb and levels[0].copies > 1,
     )
-    if shortener.keeps_threads_apart:  # no core's TLB is affected by another's
-        stream = one_thread_at_a_time(trace.thread_by_thread())
 
     def between(start: int, stop: int) -> Iterator[Runs]:
         part = shortener.without_repeated_series(folded_between(trace.folded(), start, stop))
@@ -143,7 +141,9 @@ def _count_long(
     if not owners and machine.short_cuts.halves and can_fork() and _gains_from_halves(trace, shortener):
         return count_in_halves(levels, between, trace.length, partial(in_fork, checkpoint), footprints)
     uses_threads = bool(owners) and stream is None
-    if stream is None:
+    if shortener.keeps_threads_apart:  # no core's TLB is affected by another's
+        stream = one_thread_at_a_time(trace.thread_by_thread() if stream is None else stream)
+    elif stream is None:
         stream = made_ahead(trace.folded()) if is_slow_to_trace(trace) else trace.folded()
     odometer = Odometer(checkpoint, trace.length)
     machine.run_shortened(stream, [*counters, *footprints], shortener, odometer, uses_threads=uses_threads)

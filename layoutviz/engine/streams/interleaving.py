@@ -16,7 +16,7 @@ import numpy as np
 from layoutviz.engine.numpy_helpers import Ints, stable_order
 from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk
 from layoutviz.engine.streams.merged_loops import LEAST_ACCESSES_IN_A_ROW, TimedRuns, merged_loops
-from layoutviz.engine.streams.runs import SITE, STRIDE, TRIPS, WIDTH, Runs
+from layoutviz.engine.streams.runs import SITE, STRIDE, TRIPS, WIDTH, Runs, SingleAccesses
 from layoutviz.engine.streams.series import Folded, between, folded_between
 
 BEGINS_STEP, ENDS_STEP = 1, -1  # the marks of sites
@@ -80,7 +80,10 @@ class _Backlog:
         """Removes the steps that end before that turn. Returns their accesses, and the turn in which each comes."""
         spans = list(self.spans_before(turn))
         parts = [runs for stretch, start, stop in spans for runs in between([stretch.accesses], start, stop)]
-        accesses = Runs.join(parts).chunk()
+        if any(isinstance(runs, SingleAccesses) and len(runs) > LONGEST_STEP for runs in parts):
+            accesses = Chunk.join([runs.chunk() for runs in parts])  # which spares them a table
+        else:
+            accesses = Runs.join(parts).chunk()
         turns = np.concatenate([stretch.turns_between(start, stop) for stretch, start, stop in spans])
         ends = _ends_of_steps(marks.take(accesses.site))
         if ends is not None:
@@ -229,7 +232,7 @@ class _Merger:
         return loops
 
     def _folded(self, running: list[_Backlog], now: int, until: int) -> list[Folded]:
-        """If all threads are in long loops with steps, returns their next turns as one, after three trips that show it."""
+        """If all threads are in long loops with steps, returns those as one loop, after three trips that show it."""
         widths, ends = zip(*(backlog.present_run() for backlog in running), strict=True)
         period, start = lcm(*widths), max(backlog.next_turn for backlog in running) + LONGEST_STEP
         turns = min(until, *ends) - start

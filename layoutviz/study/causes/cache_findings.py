@@ -120,7 +120,7 @@ class CacheCauses:
         kernel, name = self._stage.kernel, self.names[owner]
         if kernel and not self._target.gpu and name not in self._struct_uses:
             seen = self._stage.shapes_from.shown_arrays.get(name)
-            if seen and seen.layout.element_bytes <= _WIDEST_NUMBER and not isinstance(seen.element, StructType):
+            if not (seen and (seen.layout.element_bytes > _WIDEST_NUMBER or isinstance(seen.element, StructType))):
                 return None  # which spares a long irregular run the closer look at its shapes
             arrays = self._stage.shapes_from.arrays
             is_as_described = self._stage.shapes_from is self._stage or not kernel.setup(name).layout
