@@ -24,6 +24,7 @@ class Speeds(msgspec.Struct, frozen=True):
     float_latency: Cycles = 4  # of an addition or a multiplication
     divide: Cycles = 5  # between the starts of two divisions or square roots
     mispredict: Cycles = 15
+    atomic: Cycles = 10  # for an update or a lock, on a line that the core has
     window: Amount = 200  # the operations that it looks ahead
 
     # Cycles for each line that comes into L1, while many are on their way.

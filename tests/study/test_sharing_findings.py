@@ -36,6 +36,21 @@ void one_counter(int n) {
         total += i;
 }
 
+int bins[256];
+void histogram(int n) {
+#pragma omp parallel for
+    for (int i = 0; i < n; i++)
+#pragma omp atomic
+        bins[i * 2654435761u >> 24]++;
+}
+
+struct { long count[4]; } table;
+void member_array(int n) {
+#pragma omp parallel for
+    for (int part = 0; part < 4; part++)
+        for (int i = 0; i < n; i++) ((volatile long *)table.count)[part]++;
+}
+
 void in_turns(int n, double *a) {
 #pragma omp parallel for schedule(static, 1)
     for (int i = 0; i < n; i++) a[i] += 1;
@@ -89,6 +104,8 @@ def test_slots_of_posix_threads_are_falsely_shared_until_each_has_a_line():
         ("fields", "false-sharing", ["stats"], ["stats.hits", "stats.limit", "into different lines"]),
         ("neighbours", "false-sharing", ["left", "right"], ["a line of its own"]),
         ("one_counter", "true-sharing", ["total"], ["Padding cannot help"]),
+        ("histogram", "true-sharing", ["bins"], ["Padding cannot help"]),
+        ("member_array", "false-sharing", ["table"], ["table.count[1]", "each thread's part"]),
         ("in_turns", "false-sharing", ["a"], ["chunk size"]),
     ],
 )

@@ -11,7 +11,7 @@ from layoutviz.engine.machine.hazards import Hazards
 from layoutviz.engine.machine.observers.counts import LevelCounts
 from layoutviz.engine.timing.core import core_times
 from layoutviz.engine.timing.loop_time import CoreTime
-from layoutviz.engine.timing.threads import HandoverPricer, shares_of_time
+from layoutviz.engine.timing.threads import HandoverPricer, atomic_cycles, shares_of_time
 from layoutviz.engine.timing.transfers import Habits, Prices
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.targets.model import Target
@@ -61,6 +61,8 @@ def run_time(trace: Trace, target: Target, levels: Sequence[LevelCounts], hazard
     sites_in: dict[int, list[int]] = defaultdict(list)
     for site in trace.site_counts.nonzero()[0].tolist():
         sites_in[part_of.get(trace.sites[site].instruction.block, 0)].append(site)
+    for number, sites in sites_in.items():
+        parts[number] = replace(parts[number], cycles=parts[number].cycles + atomic_cycles(trace, target, sites))
     pricer = _SitePricer(trace, target, levels, hazards)
     cycles, misses, pages, aliased, exposure = 0.0, Price(), {}, {}, {}
     by_part = [{site: pricer.time_of(site, part) for site in sites_in[number]} for number, part in enumerate(parts)]

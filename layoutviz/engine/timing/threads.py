@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from math import sqrt
 
 from layoutviz.analysis.threads import thread_call_of
 from layoutviz.engine.machine.events import COHERENCE
@@ -13,8 +14,11 @@ from layoutviz.engine.timing.loop_time import CoreTime
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.targets.model import Target
 
-# The model hands a line over at each turn. A real core keeps it for a while, and makes up to so many accesses with it.
-_BATCHED_UPDATES, _BATCHED_PLAIN_ACCESSES = 2, 64
+# The model hands a line over at each turn. A real core keeps it for a while, and makes several accesses with it. These
+# figures fit two threads on a Zen 4, with 3 to 256 cycles of work between their updates.
+_BATCHING = 0.4  # times the geometric mean of a transfer and the work between two misses
+_LEAST_FOR_AN_ATOMIC = 0.125  # of a transfer
+_BLIND_STORE = 0.25  # of the price: a store that no load precedes can wait in the queue
 
 
 def shares_of_time(trace: Trace, hazards: Hazards, parts: Sequence[CoreTime], work: Sequence[float]) -> list[float]:
@@ -53,6 +57,23 @@ def _accesses_by_thread(trace: Trace, hazards: Hazards, parts: Sequence[CoreTime
     return accesses
 
 
+def atomic_cycles(trace: Trace, target: Target, sites: list[int]) -> float:
+    """Returns the cycles of those sites' atomic updates and locks, where no other core wants their lines."""
+    updates = (site for site in sites if trace.site_stores[site] and _is_atomic(trace, site))
+    return target.speeds.atomic * sum(int(trace.site_counts[site]) for site in updates)
+
+
+def _is_lock(trace: Trace, site: int) -> bool:
+    return trace.kernel.uses_threads and thread_call_of(trace.kernel.module, trace.sites[site].instruction) is not None
+
+
+def _is_atomic(trace: Trace, site: int) -> bool:
+    """Tells whether the core must have the line to itself before it goes on."""
+    instruction = trace.sites[site].instruction
+    is_fenced_store = instruction.opcode == "store" and "seq_cst" in (instruction.predicate or "")
+    return instruction.opcode in ("atomicrmw", "cmpxchg") or is_fenced_store or _is_lock(trace, site)
+
+
 class HandoverPricer:
     """Prices the coherence misses of a run. Those of one line come one after another, whoever has them."""
 
@@ -80,10 +101,9 @@ class HandoverPricer:
         is_far_at_last = caches[-1].cores != caches[0].cores
         cycles, prices = 0.0, {}
         for site, by_depth in missing.items():
-            batch = _BATCHED_UPDATES if self._is_atomic(site) else _BATCHED_PLAIN_ACCESSES
             overlapping = min(len(self._lines[site]) or self._trace.threads, 1 / share)
             near, far = (
-                min(max(between_misses, transfer / batch), transfer) / overlapping
+                self._price(site, transfer, between_misses) / overlapping
                 for transfer in (speeds.transfer, speeds.far_transfer)
             )
             # One transfer is a miss at several levels. It is priced at the level that sees the most of them.
@@ -96,9 +116,14 @@ class HandoverPricer:
                 cycles += price * by_depth[depth]
         return cycles, prices
 
-    def _is_atomic(self, site: int) -> bool:
-        """Tells whether the core must have the line before it goes on, as for an atomic update or a lock."""
-        instruction = self._trace.sites[site].instruction
-        is_fenced_store = instruction.opcode == "store" and "seq_cst" in (instruction.predicate or "")
-        is_lock = thread_call_of(self._trace.kernel.module, instruction) is not None
-        return instruction.opcode in ("atomicrmw", "cmpxchg") or is_fenced_store or is_lock
+    def _price(self, site: int, transfer: float, between_misses: float) -> float:
+        """Returns the cycles for one miss of a site."""
+        if _is_lock(self._trace, site):
+            return transfer
+        price = min(_BATCHING * sqrt(transfer * between_misses), transfer)
+        if _is_atomic(self._trace, site):
+            return max(price, _LEAST_FOR_AN_ATOMIC * transfer)
+        access = self._trace.sites[site].instruction
+        loads = (other for other in access.block.instructions if other.opcode == "load")
+        is_blind = access.opcode == "store" and all(load.pointer is not access.pointer for load in loads)
+        return _BLIND_STORE * price if is_blind else price

@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import zip_longest
 
+from layoutviz.analysis.threads import thread_call_of
 from layoutviz.engine.machine.events import COHERENCE
 from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.pipeline.sharing import Handover, Sharer, threads_in
@@ -23,6 +25,7 @@ _LEAST_MISSES_FOR_A_STORE = 0.02
 _LEAST_SHARE_OF_TIME = 0.03
 _MOST_LINES_FOR_A_THREAD = 16  # if its misses are spread over more, it has no one part that could be padded
 _OPENMP_LOCK = ".gomp_critical_user_"
+_PART_OF_A_PATH = re.compile(r"[\[(.+][^\[(.+]*")  # a subscript, a member, or bytes into an element
 _LIBRARY_INSIDES = re.compile(r"\._[_A-Z].*")  # the members of a mutex, or of a `std::atomic`
 _UNLABELLED = SiteLabel("", False)
 
@@ -116,8 +119,8 @@ class _SharingCauses:
         where = listed(["the lock of a critical section" if name.startswith(_OPENMP_LOCK) else name for name in names])
         if example.is_true:
             opening = f"True sharing in {where}: threads {threads} keep using bytes that another has just written"
-            story = f"Thread {missing.thread} {self._use(missing)}, after thread {taking.thread} has taken the line"
-            return f"{opening} ({count}). {story} with {self._access(taking)}. {cures.FOR_TRUE_SHARING}"
+            story = f"Thread {taking.thread} {self._use(taking)}, and then thread {missing.thread} {self._use(missing)}"
+            return f"{opening} ({count}). {story}. {cures.FOR_TRUE_SHARING}"
         opening = (
             f"False sharing in {where}: threads {threads} use different bytes of the same {self._level.line} B line, "
             f"and keep taking it from each other"
@@ -129,8 +132,9 @@ class _SharingCauses:
         missing, taking = example.missing, example.taking
         if missing.object != taking.object:
             return cures.FOR_SHARED_OBJECTS
-        first, second = (self._element(side).partition(".")[0] for side in (missing, taking))
-        if first == second:
+        paths = (_PART_OF_A_PATH.findall(self._element(side)) for side in (missing, taking))
+        parting = next((one or other for one, other in zip_longest(*paths) if one != other), "")
+        if not parting.startswith(("[", "(")):
             return cures.FOR_SHARED_FIELDS
         is_spread = example.span > _MOST_LINES_FOR_A_THREAD * self._level.line
         return cures.FOR_SMALL_CHUNKS if is_spread else cures.FOR_SHARED_ELEMENTS
@@ -141,10 +145,14 @@ class _SharingCauses:
     def _use(self, sharer: Sharer) -> str:
         """Returns words such as "writes sums[1] with `sums[me]` (line 7)"."""
         label = self._labels.get(sharer.site, _UNLABELLED)
+        place = f" ({label.place})" if label.line else ""
         if sharer.object.startswith(_OPENMP_LOCK):
-            return f"takes it ({label.place})" if label.line else "takes it"
-        verb = "writes" if sharer.is_store else "reads" if sharer.access.opcode == "load" else "uses"
+            return f"takes the lock{place}"
         element = self._element(sharer)
+        if thread_call_of(self._trace.kernel.module, sharer.access):
+            return f"uses the lock {element}{place}"
+        is_update = sharer.access.opcode in ("atomicrmw", "cmpxchg")
+        verb = "updates" if is_update else "writes" if sharer.is_store else "reads"
         if label.text == element and label.line:
             return f"{verb} {self._access(sharer)}"
         return f"{verb} {element} with {self._access(sharer)}"
