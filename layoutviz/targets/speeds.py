@@ -35,6 +35,9 @@ class Speeds(msgspec.Struct, frozen=True):
     crowded_load: Cycles = 9
     crowded_store: Cycles = 25
 
+    # Of the target's `aliasing_penalty`, which is a latency: the share that a loop loses for each load that waits.
+    aliasing_share: Annotated[float, msgspec.Meta(ge=0, le=100)] = 0.5
+
     usable_last_level: Amount = 0  # bytes, where other cores or machines keep the rest; 0: all
 
     # Cycles for a line that another core has written.

@@ -46,6 +46,11 @@ def test_a_value_that_passes_through_memory_is_a_chain_too(cycles):
     assert cycles(loop.replace("FROM", "a[i]")) < 2046 / 4
 
 
+def test_a_sum_that_must_stay_in_memory_waits_for_each_store_to_be_read_back(cycles):
+    loop = "void f(double *sum, double *a, double *b) { for (int i = 0; i < 1024; i++) b[i] += a[i], *sum += a[i]; }"
+    assert cycles(loop) == pytest.approx((7 + 3) * 1024, rel=0.15)
+
+
 def test_a_loop_after_another_begins_only_once(cycles):
     loop = "for (int i = 0; i < 2048; i++) a[i] = a[i] * x + 1;"
     one, two = (cycles(f"float a[2048]; void f(float x) {{ {body} }}") for body in (loop, loop * 2))

@@ -68,3 +68,14 @@ def test_a_sparse_struct_is_named_as_that():
     findings = opened("hot_fields.cpp", **{"links.data.length": 8192, "rounds": 10}).report().before.findings
     assert "Only 20 B of each 408 B struct are used" in findings[0].message
     assert not any("tile" in finding.message.lower() for finding in findings)
+
+
+def test_copying_row_after_row_is_no_jump_through_the_sets(write):
+    source = """double to[256][256], from[256][256];
+void f(void) {
+  for (int round = 0; round < 2; round++)
+    for (int i = 1; i < 255; i++) __builtin_memcpy(&to[i][1], &from[i][1], 254 * 8);
+  __builtin_memcpy(from, to, sizeof to);
+}"""
+    findings = layoutviz.load(write("f.c", source)).report().before.findings
+    assert findings and "stride" not in [finding.kind for finding in findings]

@@ -36,6 +36,7 @@ from layoutviz.engine.streams.runs import ADDRESS, SITE, SIZE, STRIDE, THREAD, T
 from layoutviz.engine.streams.series import Folded, by_regularity, unrolled
 
 _STENCIL_REACH = 8  # strides
+_WORD_BYTES = 8
 _STRIDE_SAMPLE = 20_000  # accesses of each site
 
 _Piece = TypeVar("_Piece", bound=Folded)
@@ -64,6 +65,13 @@ class Hazards:
     # In an estimate, by how much those counts may be off.
     aliased_errors: Counter[tuple[int, int]] = field(default_factory=Counter)
     straddle_errors: Counter[int] = field(default_factory=Counter)
+
+    def walk_of(self, site: int) -> AccessWalk | None:
+        """Returns how a site goes through memory. A copy of each row in turn is one stream, and jumps nowhere."""
+        walk, size = self.walks.get(site), self.bytes[site] // max(self.executions[site], 1)
+        if walk and size > WIDEST_PLAIN_ACCESS and 2 * size >= abs(walk.stride):
+            return AccessWalk(_WORD_BYTES, walk.length * size // _WORD_BYTES)
+        return walk
 
 
 def find_hazards(stream: Iterable[Folded], line_bytes: int, *, aliasing: bool, walks: bool = True) -> Hazards:

@@ -22,7 +22,7 @@ _MOST_UNROLLED_VECTORS = 16
 _BITS_WITH_SCATTERS, _NARROWEST_SCATTERED = 512, 32
 
 # What the core does.
-_L1_LATENCY, _MULTIPLY_LATENCY = 4, 3
+_L1_LATENCY, _STORE_TO_LOAD, _MULTIPLY_LATENCY = 4, 7, 3
 _DIVISIONS_UNDER_WAY = 3
 _LEARNT_TRIPS = 40  # the end of a loop that always makes so few trips is predicted
 _SCALAR_START, _VECTOR_START, _OVERLAP_TEST = 1.5, 4, 1  # cycles
@@ -187,7 +187,9 @@ class _LoopTimer:
             Work.CALL: CALL_OPERATIONS,
             Work.INTEGER: 1,
         }
-        ready: dict[object, float] = {chain.start: 0}
+        # A compiler hands a neighbour on in a register. It leaves one fixed place in memory only if it must.
+        stays_in_memory = chain.start.opcode == "load" and not self.body.step(chain.start.pointer)
+        ready: dict[object, float] = {chain.start: _STORE_TO_LOAD if stays_in_memory else 0}
         for member in self.body.instructions:
             if member in chain.members and member is not chain.start:
                 latency = _MULTIPLY_LATENCY if member.opcode == "mul" else latencies.get(work_of(member), 0)

@@ -18,7 +18,6 @@ from layoutviz.targets.model import Target
 
 _SHARPNESS = 2  # with 1 the core and the transfers would never overlap, and with infinity they would wholly
 _STRADDLE_CYCLES, _USUAL_TLB_MISS = 1, 7
-_ALIASING_SHARE = 0.5  # of the target's penalty, which is a latency: other work goes on meanwhile
 
 Price = dict[tuple[int, int, int], float]  # by the level's depth, the site and the class of miss
 
@@ -129,7 +128,7 @@ class _SitePricer:
             for depth, miss_class in misses
         }
         pages = self._prices.of_pages(habits, runs, at_depth[0])
-        aliased = _ALIASING_SHARE * self._target.aliasing_penalty / habits.lanes
+        aliased = self._target.speeds.aliasing_share * self._target.aliasing_penalty / habits.lanes
         waits = self._aliased[site] * aliased + self._hazards.straddles[site] * _STRADDLE_CYCLES
         cycles = sum(price * misses[depth, miss_class] for (depth, _, miss_class), price in miss.items())
         return _SiteTime(cycles + pages + waits, miss, pages, aliased)
@@ -143,7 +142,7 @@ class _SitePricer:
             if access.instruction.opcode == "load"
         )
         return Habits(
-            walk=self._hazards.walks.get(site),
+            walk=self._hazards.walk_of(site),
             unforeseen=self._hazards.unforeseen.get(site, 0),
             is_store=access.is_store or is_written_back,
             object_bytes=sum(self._bytes.get(name, 0) for name in names),

@@ -111,7 +111,7 @@ class _Calibration:
         line, tlbs = self._line, self._tlbs()
         sizes = [self._host.caches[0].size // 2, *self._footprints(times_the_level_above=2)]
         latencies = [max(round(self._probes.chased(self._huge_pages, size // line, line)), 1) for size in sizes]
-        figures = self._core() | self._pages(tlbs) | self._crowding()
+        figures = self._core() | self._pages(tlbs) | self._crowding() | self._aliasing()
         figures |= {"latencies": latencies, "first_tlb": tlbs.first}
         return figures | self._transfers(figures["page_walk"], tlbs)
 
@@ -135,6 +135,11 @@ class _Calibration:
             return _rounded(in_one_set - spread)
 
         return {"crowded_load": extra(stores=False), "crowded_store": extra(stores=True)}
+
+    def _aliasing(self) -> dict[str, Any]:
+        """Compares a copy in which each load has the low bits of a store just before it with one in which none has."""
+        aliased, apart = (self._probes.copied(self._small_pages, 128, 4096 + offset) for offset in (32, 2048))
+        return {"aliasing_share": _rounded((aliased - apart) / max(self._host.aliasing_penalty, 1))}
 
     def _tlbs(self) -> _Tlbs:
         """Finds the numbers of pages from which a list with a node in each takes longer than a compact one."""

@@ -16,7 +16,7 @@ from layoutviz.llvm.jit import MachineCode
 
 _NAMES = (
     *("integer_chain", "float_chain", "divisions", "loads", "stores", "branches"),
-    *("load_columns", "store_columns", "scattered_loads", "chase"),
+    *("load_columns", "store_columns", "scattered_loads", "chase", "copy_words"),
 )
 _PROBE = CFUNCTYPE(None, c_int64, c_void_p, c_int64, c_int64, c_int64)
 _TRIES = 7  # the quickest counts, since other work can only slow a probe
@@ -64,6 +64,11 @@ class Probes:
         assert (rows - 1) * pitch + 8 * columns <= len(memory)
         name = "store_columns" if stores else "load_columns"
         return self._cycles(name, max(_STEPS // rows, 1), memory, rows, pitch, columns) / rows
+
+    def copied(self, memory: Array, words: int, distance: int) -> float:
+        """Returns the cycles for each word of a copy whose target lies so many bytes after its source."""
+        assert distance + 8 * words <= len(memory)
+        return self._cycles("copy_words", _STEPS // words, memory, words, distance) / words
 
     def scattered(self, memory: Array, size: int, line: int) -> float:
         """Returns the cycles for each of many independent loads from anywhere in so many bytes."""

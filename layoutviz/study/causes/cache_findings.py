@@ -167,7 +167,7 @@ class CacheCauses:
         """Finds strides that reach few sets. It takes the misses that they explain out of the two counters."""
         findings = []
         for site, owner in conflicts + capacity:
-            walk = self._hazards.walks.get(site)
+            walk = self._hazards.walk_of(site)
             if walk is None or abs(walk.stride) <= level.line:
                 continue
             reached = len(distinct(set_of(np.arange(walk.length) * abs(walk.stride) // level.line, level)))
@@ -261,7 +261,7 @@ class CacheCauses:
 
     def _uses_the_rest(self, site: int, refetched_share: float) -> bool:
         """Tells whether the access comes back for the rest of each line, which is a matter of capacity."""
-        walk = self._hazards.walks.get(site)
+        walk = self._hazards.walk_of(site)
         if walk is None:
             return bool(self._stage.kernel) and cures.has_no_pattern(site, self._hazards)
         return abs(walk.stride) > self._target.caches[0].line and refetched_share > 0.5

@@ -32,7 +32,8 @@ def has_no_pattern(site: int, hazards: Hazards) -> bool:
 
 
 def _jumps(site: int, hazards: Hazards, line_bytes: int) -> bool:
-    return site in hazards.walks and abs(hazards.walks[site].stride) > line_bytes
+    walk = hazards.walk_of(site)
+    return walk is not None and abs(walk.stride) > line_bytes
 
 
 def for_capacity(site: int, hazards: Hazards, line_bytes: int) -> str:

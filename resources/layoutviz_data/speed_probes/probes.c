@@ -69,6 +69,13 @@ PROBE(store_columns) {
         for (number row = 0; row < a; row++) *(volatile word *)(memory + row * b + column * 8) = row;
 }
 
+/* Copies `a` words to a place `b` bytes further on. */
+PROBE(copy_words) {
+    while (rounds--)
+#pragma clang loop unroll_count(4)
+        for (number word_at = 0; word_at < a; word_at++) *(volatile word *)(memory + b + 8 * word_at) = WORDS[word_at];
+}
+
 /* A load from any of `a` lines of `b` bytes, at random. No load waits for another. */
 PROBE(scattered_loads) {
     word state = WORDS[0];

@@ -1,4 +1,4 @@
-; Made by `make c-parts`, from C sources with the SHA-256 a91831e1cb45c809955e236fa2b84cfa6a9790bfd6a63c883eff348d7a638692
+; Made by `make c-parts`, from C sources with the SHA-256 cc4d8030c13bdfd09bc90552927779f11013699a8f6fad1f4b324e420f55f7dc
 
 define dso_local void @integer_chain(i64 noundef %rounds, ptr noundef %memory, i64 noundef %a, i64 noundef %b, i64 noundef %c) local_unnamed_addr {
 entry:
@@ -444,6 +444,91 @@ for.body3:
   %niter.next.3 = add i64 %niter, 4
   %niter.ncmp.3.not = icmp eq i64 %niter.next.3, %unroll_iter
   br i1 %niter.ncmp.3.not, label %for.cond.cleanup2.loopexit.unr-lcssa, label %for.body3
+}
+
+define dso_local void @copy_words(i64 noundef %rounds, ptr noundef %memory, i64 noundef %a, i64 noundef %b, i64 noundef %c) local_unnamed_addr {
+entry:
+  %tobool.not10 = icmp eq i64 %rounds, 0
+  br i1 %tobool.not10, label %while.end, label %for.cond.preheader.lr.ph
+
+for.cond.preheader.lr.ph:
+  %cmp7 = icmp sgt i64 %a, 0
+  %0 = bitcast ptr %memory to ptr
+  %add.ptr = getelementptr inbounds i8, ptr %memory, i64 %b
+  %1 = add i64 %a, -1
+  %xtraiter = and i64 %a, 3
+  %2 = icmp ult i64 %1, 3
+  %unroll_iter = and i64 %a, -4
+  %lcmp.mod.not = icmp eq i64 %xtraiter, 0
+  br label %for.cond.preheader
+
+while.cond.loopexit.loopexit.unr-lcssa:
+  %word_at.08.unr = phi i64 [ 0, %for.body.preheader ], [ %inc.3, %for.body ]
+  br i1 %lcmp.mod.not, label %while.cond.loopexit, label %for.body.epil
+
+for.body.epil:
+  %word_at.08.epil = phi i64 [ %inc.epil, %for.body.epil ], [ %word_at.08.unr, %while.cond.loopexit.loopexit.unr-lcssa ]
+  %epil.iter = phi i64 [ %epil.iter.next, %for.body.epil ], [ 0, %while.cond.loopexit.loopexit.unr-lcssa ]
+  %arrayidx.epil = getelementptr inbounds i64, ptr %0, i64 %word_at.08.epil
+  %3 = load volatile i64, ptr %arrayidx.epil, align 8
+  %mul.epil = shl nsw i64 %word_at.08.epil, 3
+  %add.ptr1.epil = getelementptr inbounds i8, ptr %add.ptr, i64 %mul.epil
+  %4 = bitcast ptr %add.ptr1.epil to ptr
+  store volatile i64 %3, ptr %4, align 8
+  %inc.epil = add nuw nsw i64 %word_at.08.epil, 1
+  %epil.iter.next = add nuw nsw i64 %epil.iter, 1
+  %epil.iter.cmp.not = icmp eq i64 %epil.iter.next, %xtraiter
+  br i1 %epil.iter.cmp.not, label %while.cond.loopexit, label %for.body.epil
+
+while.cond.loopexit:
+  %tobool.not = icmp eq i64 %dec11, 0
+  br i1 %tobool.not, label %while.end, label %for.cond.preheader
+
+for.cond.preheader:
+  %dec11.in = phi i64 [ %rounds, %for.cond.preheader.lr.ph ], [ %dec11, %while.cond.loopexit ]
+  %dec11 = add nsw i64 %dec11.in, -1
+  br i1 %cmp7, label %for.body.preheader, label %while.cond.loopexit
+
+for.body.preheader:
+  br i1 %2, label %while.cond.loopexit.loopexit.unr-lcssa, label %for.body
+
+for.body:
+  %word_at.08 = phi i64 [ %inc.3, %for.body ], [ 0, %for.body.preheader ]
+  %niter = phi i64 [ %niter.next.3, %for.body ], [ 0, %for.body.preheader ]
+  %arrayidx = getelementptr inbounds i64, ptr %0, i64 %word_at.08
+  %5 = load volatile i64, ptr %arrayidx, align 8
+  %mul = shl nsw i64 %word_at.08, 3
+  %add.ptr1 = getelementptr inbounds i8, ptr %add.ptr, i64 %mul
+  %6 = bitcast ptr %add.ptr1 to ptr
+  store volatile i64 %5, ptr %6, align 8
+  %inc = or i64 %word_at.08, 1
+  %arrayidx.1 = getelementptr inbounds i64, ptr %0, i64 %inc
+  %7 = load volatile i64, ptr %arrayidx.1, align 8
+  %mul.1 = shl nsw i64 %inc, 3
+  %add.ptr1.1 = getelementptr inbounds i8, ptr %add.ptr, i64 %mul.1
+  %8 = bitcast ptr %add.ptr1.1 to ptr
+  store volatile i64 %7, ptr %8, align 8
+  %inc.1 = or i64 %word_at.08, 2
+  %arrayidx.2 = getelementptr inbounds i64, ptr %0, i64 %inc.1
+  %9 = load volatile i64, ptr %arrayidx.2, align 8
+  %mul.2 = shl nsw i64 %inc.1, 3
+  %add.ptr1.2 = getelementptr inbounds i8, ptr %add.ptr, i64 %mul.2
+  %10 = bitcast ptr %add.ptr1.2 to ptr
+  store volatile i64 %9, ptr %10, align 8
+  %inc.2 = or i64 %word_at.08, 3
+  %arrayidx.3 = getelementptr inbounds i64, ptr %0, i64 %inc.2
+  %11 = load volatile i64, ptr %arrayidx.3, align 8
+  %mul.3 = shl nsw i64 %inc.2, 3
+  %add.ptr1.3 = getelementptr inbounds i8, ptr %add.ptr, i64 %mul.3
+  %12 = bitcast ptr %add.ptr1.3 to ptr
+  store volatile i64 %11, ptr %12, align 8
+  %inc.3 = add nuw nsw i64 %word_at.08, 4
+  %niter.next.3 = add i64 %niter, 4
+  %niter.ncmp.3.not = icmp eq i64 %niter.next.3, %unroll_iter
+  br i1 %niter.ncmp.3.not, label %while.cond.loopexit.loopexit.unr-lcssa, label %for.body
+
+while.end:
+  ret void
 }
 
 define dso_local void @scattered_loads(i64 noundef %rounds, ptr noundef %memory, i64 noundef %a, i64 noundef %b, i64 noundef %c) local_unnamed_addr {
