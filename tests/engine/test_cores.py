@@ -127,7 +127,7 @@ def stores(*accesses):
 def test_sharing_is_false_only_if_smaller_lines_would_avoid_it(accesses, expected):
     machine, seen = Machine(on_cores(2, "1K:2:64")), []
     machine.run([stores(*accesses * 2)], [])
-    machine.run([stores(*accesses * 5)], [Listener(Detail.CLASSES, seen.append)])
+    machine.run([stores(*accesses * 5)], [Listener(Detail.THREADS, seen.append)])
     assert set(seen[0].takings["is_true"].astype(bool).tolist()) == expected
 
 

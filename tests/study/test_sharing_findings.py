@@ -1,11 +1,15 @@
 """Findings, estimates and times for programs whose threads share lines, or only seem to."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import layoutviz
+from layoutviz.engine.machine.counting import simulate
+from layoutviz.engine.machine.hazards import find_hazards
 from layoutviz.engine.streams.chunk import Chunk
+from layoutviz.engine.streams.runs import Runs
 from support.plain_cores import run_cores, totals_of
 from support.studies import evaluate, needs_clang
 
@@ -141,3 +145,20 @@ def test_threads_that_share_nothing_divide_the_time(write):
     one, four = (layoutviz.load(source, "borders", {"n": 20_000}, threads=count).report() for count in (1, 4))
     assert one.before.levels[0].coherence == 0 and one.before.sharing is None
     assert one.before.cycles / four.before.cycles == pytest.approx(4, rel=0.2)
+
+
+def test_a_long_run_with_short_cuts_has_the_counts_of_every_access(write):
+    source = """
+    void steps(double (*a)[2050]) {
+        for (int step = 0; step < 20; step++)
+    #pragma omp parallel for
+            for (int row = 1; row < 9; row++)
+                for (int i = 0; i < 2050; i++) a[row][i] += a[row - 1][i] + a[row + 1][i];
+    }"""
+    stage = evaluate(write("a.c", source), threads=3).before
+    assert stage.is_long and sum(piece.rows for piece in stage.trace.runs()) < stage.trace.length / 10
+    chunks, owners = list(stage.trace.chunks()), stage.trace.blame_map.owners
+    plain = simulate(chunks, stage.target.caches, owners) + simulate(chunks, [stage.target.tlb], owners)
+    for counts, expected in zip(stage.counts() + stage.counts(tlb=True), plain, strict=True):
+        assert replace(counts, median_reuse_time=0) == replace(expected, median_reuse_time=0)
+    assert stage.hazards.aliased == find_hazards(map(Runs.of, chunks), 64, aliasing=True).aliased

@@ -9,19 +9,20 @@ from itertools import chain, groupby
 import numpy as np
 
 from layoutviz.engine.numpy_helpers import positions_by_key
-from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk
-from layoutviz.engine.streams.runs import THREAD, WEIGHT, Runs, SingleAccesses, in_pieces
+from layoutviz.engine.streams.chunk import CHUNK_ACCESSES
+from layoutviz.engine.streams.runs import SIZE, THREAD, WEIGHT, Runs, SingleAccesses, in_pieces
 from layoutviz.engine.streams.series import Folded, Series, between, unrolled
 
+_BULK_BYTES = 4096
 _GLUE = 256  # so few single accesses may lie between loops
 
 
 def one_thread_at_a_time(stream: Iterable[Folded], lead_in: int = 0) -> Iterator[Folded]:
     """Yields each thread's accesses in their order, in long stretches. A stream of thread 0 alone stays as it is.
 
-    Before a stretch come the last `lead_in` accesses of the same thread again, with a weight of 0.
+    Before a stretch come the last `lead_in` accesses of the same thread again, with a weight of 0. Where it has made
+    fewer, bulk accesses stand in, for which nothing waits.
     """
-    latest: dict[int, Runs] = defaultdict(lambda: Runs.of(Chunk.of_loads(np.zeros(lead_in, np.int64))))
     rest = iter(stream)
     opening: list[Folded] = []  # its last few pieces
     for piece in rest:
@@ -34,13 +35,14 @@ def one_thread_at_a_time(stream: Iterable[Folded], lead_in: int = 0) -> Iterator
         yield piece
     else:
         return
-    latest[0] = _last([latest[0], *opening], lead_in)
+    latest = {0: opening}
     for thread, pieces in _stretches(rest):
         if lead_in:
-            table = latest[thread].table.copy()
+            earlier = _last([_blanks(pieces, lead_in), *latest.get(thread, ())], lead_in)
+            table = earlier.table.copy()
             table[WEIGHT] = 0
             yield Runs(table)
-            latest[thread] = _last([latest[thread], *pieces], lead_in)
+            latest[thread] = [_last([earlier, *pieces], lead_in)]
         yield from pieces
 
 
@@ -53,6 +55,13 @@ def sole_thread(piece: Folded) -> int | None:
     return int(threads[0]) if (threads == threads[0]).all() else None
 
 
+def _blanks(pieces: list[Folded], count: int) -> Runs:
+    """Returns the first access so many times, as a bulk access. Its site is kept, since a site has one direction."""
+    table = np.tile(next(between(pieces, 0, 1)).table, count)
+    table[SIZE] = _BULK_BYTES
+    return Runs(table)
+
+
 def _last(pieces: list[Folded], count: int) -> Runs:
     length = sum(map(len, pieces))
     return Runs.join(list(between(pieces, length - count, length)))
@@ -62,7 +71,7 @@ def _stretches(stream: Iterable[Folded]) -> Iterator[tuple[int, list[Folded]]]:
     """Holds each thread's pieces back until they are many accesses together."""
     held: dict[int, list[Folded]] = defaultdict(list)
     lengths = Counter[int]()
-    for piece in stream:
+    for piece in filter(len, stream):
         for thread, part in _parted(piece):
             held[thread].append(part)
             lengths[thread] += len(part)

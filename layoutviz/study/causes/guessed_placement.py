@@ -6,6 +6,8 @@ same accesses are simulated again under another plausible placement, and only wh
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from layoutviz.engine.kernel.placement import place_otherwise
 from layoutviz.engine.trace.trace import PlacedObject, as_shown
 from layoutviz.pipeline.stage import Stage
@@ -58,8 +60,12 @@ def confirm(stage: Stage, findings: list[Finding]) -> tuple[list[Finding], str |
         return findings, None
     other = placed_otherwise(stage)
     invented, invented_cycles = [], 0.0
+    names = [level.name for level in stage.target.caches]
+    deepest = max((names.index(finding.level) for finding in doubtful if finding.level in names), default=0)
+    # Several cores take few short cuts, so it pays to leave out the levels that no finding is about.
+    upper = other.on(replace(stage.target, caches=stage.target.caches[: deepest + 1])) if stage.threads > 1 else other
     for finding in doubtful:
-        vanishing = _vanishing_share(finding, stage, other)
+        vanishing = _vanishing_share(finding, stage, upper)
         invented_cycles += vanishing * finding.cost
         if vanishing > 1 - LEAST_SURVIVING_SHARE:
             invented.append(finding)

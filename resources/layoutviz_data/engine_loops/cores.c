@@ -10,7 +10,7 @@ typedef unsigned __int128 __attribute__((aligned(8))) ByteMask; /* a bit for eac
 
 typedef struct {
     number sets, ways, line_bytes, cores, policy, claims, grain_bits, is_its_twin;
-    number is_first, has_addresses, tells_depths, tells_losses, now;
+    number is_first, has_addresses, has_twin, tells_depths, tells_losses, now;
 } Settings;
 
 typedef struct {
@@ -141,9 +141,10 @@ INLINE number plain_hits(const Level *level, Twin *twins, Node *all_nodes, numbe
         number slot = slots[at], group = slot >> GROUP_BITS;
         Record *record = &level->records[slot];
         int residency = record->residency, is_own = (residency & DIRTY) != 0 & level->next_group[group] == group;
-        if ((residency & (RESIDENT | STALE)) != RESIDENT | record->node == EMPTY | is_store[at] > is_own) break;
+        int twin_misses = level->is.has_twin & record->node == EMPTY;
+        if ((residency & (RESIDENT | STALE)) != RESIDENT | twin_misses | is_store[at] > is_own) break;
         number copy = copy_at(level, slot), first_way = (copy * level->is.sets + (sets[at] & set_mask)) * level->is.ways;
-        make_newest(&twins[copy], all_nodes + copy * capacity, record->node);
+        if (level->is.has_twin) make_newest(&twins[copy], all_nodes + copy * capacity, record->node);
         level->stamps[first_way + (residency >> WAY_SHIFT)] = record->last_touch = ++now;
     }
     return at;
@@ -233,9 +234,9 @@ void touch_copies(Settings *restrict settings, Record *restrict records, const n
         Node *nodes = all_nodes + copy * twins[copy].capacity;
         int twin_misses = record->node == EMPTY;
         number twins_victim = EMPTY;
-        if (twin_misses)
+        if (is->has_twin && twin_misses)
             twins_victim = fill(&twins[copy], nodes, records, slot, EMPTY);
-        else
+        else if (is->has_twin)
             make_newest(&twins[copy], nodes, record->node);
 
         number own_set = copy * is->sets + set, way = residency >> WAY_SHIFT;

@@ -1,10 +1,10 @@
-; Made by `make c-parts`, from C sources with the SHA-256 54561ffd9c4e563b128496e2ddfcc1fa2c0db4bffb14b61c4aa959c071812d75
+; Made by `make c-parts`, from C sources with the SHA-256 8cac147ceb324b11603c63186d5bb5515af4e7574a8442fe149792b8dd572f44
 
 %struct.Outcome = type { i64, i32, i8, i8 }
 
 %struct.Cause = type { i64, i64, [4 x i64] }
 
-%struct.Settings = type { i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64 }
+%struct.Settings = type { i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64, i64 }
 
 %struct.Twin = type { i64, i64, i64, i64, i64 }
 
@@ -308,38 +308,40 @@ if.end:
 
 define dso_local void @touch_copies(ptr noalias noundef captures(none) %settings, ptr noalias noundef %records, ptr noundef %groups, ptr noundef %next_group, ptr noalias noundef %dirty_lines, ptr noalias noundef captures(none) %written, ptr noalias noundef captures(none) %all_ways, ptr noalias noundef %all_stamps, ptr noalias noundef captures(none) %set_states, ptr noalias noundef captures(none) %twins, ptr noalias noundef captures(none) %all_nodes, i64 noundef %count, ptr noundef readonly captures(none) %slots, ptr noundef readonly captures(none) %sets, i64 noundef %set_mask, ptr noundef readonly captures(none) %is_store, ptr noundef readonly captures(none) %addresses, ptr noundef readonly captures(none) %ends, ptr noundef readonly captures(none) %sites, ptr noundef readonly captures(none) %threads, ptr noundef readonly captures(none) %write_slots, ptr noundef readonly captures(none) %write_times, ptr noundef readonly captures(none) %claim_slots, ptr noundef readonly captures(none) %claim_sets, ptr noundef readonly captures(none) %claim_times, ptr noundef readonly captures(none) %writes_before_claim, ptr noalias noundef writeonly captures(none) %missed, ptr noalias noundef writeonly captures(none) %victims, ptr noalias noundef writeonly captures(none) %victim_addresses, ptr noalias noundef writeonly captures(none) %outcomes, ptr noalias noundef writeonly captures(none) %depths, ptr noalias noundef %write_backs, ptr noalias noundef %claims, ptr noalias noundef %losses, ptr noalias noundef writeonly captures(none) %takings, ptr noalias noundef writeonly captures(none) %totals) local_unnamed_addr {
 entry:
-  %low.i949 = alloca i64, align 8
-  %high.i950 = alloca i64, align 8
+  %low.i958 = alloca i64, align 8
+  %high.i959 = alloca i64, align 8
   %low.i = alloca i64, align 8
   %high.i = alloca i64, align 8
   %level.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 0
   %level.sroa.0.0.copyload = load i64, ptr %level.sroa.0.0..sroa_idx, align 8
-  %level.sroa.8.0..sroa_idx999 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 1
-  %level.sroa.8.0.copyload = load i64, ptr %level.sroa.8.0..sroa_idx999, align 8
-  %level.sroa.16.0..sroa_idx1008 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 2
-  %level.sroa.16.0.copyload = load i64, ptr %level.sroa.16.0..sroa_idx1008, align 8
-  %level.sroa.18.0..sroa_idx1011 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 3
-  %level.sroa.18.0.copyload = load i64, ptr %level.sroa.18.0..sroa_idx1011, align 8
-  %level.sroa.27.0..sroa_idx1021 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 4
-  %level.sroa.27.0.copyload = load i64, ptr %level.sroa.27.0..sroa_idx1021, align 8
-  %level.sroa.31.0..sroa_idx1026 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 5
-  %level.sroa.31.0.copyload = load i64, ptr %level.sroa.31.0..sroa_idx1026, align 8
-  %level.sroa.34.0..sroa_idx1030 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 6
-  %level.sroa.34.0.copyload = load i64, ptr %level.sroa.34.0..sroa_idx1030, align 8
-  %level.sroa.36.0..sroa_idx1033 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 7
-  %level.sroa.36.0.copyload = load i64, ptr %level.sroa.36.0..sroa_idx1033, align 8
-  %level.sroa.37.0..sroa_idx1035 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 8
-  %level.sroa.37.0.copyload = load i64, ptr %level.sroa.37.0..sroa_idx1035, align 8
-  %level.sroa.40.0..sroa_idx1039 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 9
-  %level.sroa.40.0.copyload = load i64, ptr %level.sroa.40.0..sroa_idx1039, align 8
-  %level.sroa.41.0..sroa_idx1041 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 10
-  %level.sroa.41.0.copyload = load i64, ptr %level.sroa.41.0..sroa_idx1041, align 8
-  %level.sroa.44.0..sroa_idx1045 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 11
-  %level.sroa.44.0.copyload = load i64, ptr %level.sroa.44.0..sroa_idx1045, align 8
-  %level.sroa.46.0..sroa_idx1048 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 12
-  %level.sroa.46.0.copyload = load i64, ptr %level.sroa.46.0..sroa_idx1048, align 8
+  %level.sroa.8.0..sroa_idx1008 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 1
+  %level.sroa.8.0.copyload = load i64, ptr %level.sroa.8.0..sroa_idx1008, align 8
+  %level.sroa.16.0..sroa_idx1017 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 2
+  %level.sroa.16.0.copyload = load i64, ptr %level.sroa.16.0..sroa_idx1017, align 8
+  %level.sroa.18.0..sroa_idx1020 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 3
+  %level.sroa.18.0.copyload = load i64, ptr %level.sroa.18.0..sroa_idx1020, align 8
+  %level.sroa.27.0..sroa_idx1030 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 4
+  %level.sroa.27.0.copyload = load i64, ptr %level.sroa.27.0..sroa_idx1030, align 8
+  %level.sroa.31.0..sroa_idx1035 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 5
+  %level.sroa.31.0.copyload = load i64, ptr %level.sroa.31.0..sroa_idx1035, align 8
+  %level.sroa.34.0..sroa_idx1039 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 6
+  %level.sroa.34.0.copyload = load i64, ptr %level.sroa.34.0..sroa_idx1039, align 8
+  %level.sroa.36.0..sroa_idx1042 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 7
+  %level.sroa.36.0.copyload = load i64, ptr %level.sroa.36.0..sroa_idx1042, align 8
+  %level.sroa.37.0..sroa_idx1044 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 8
+  %level.sroa.37.0.copyload = load i64, ptr %level.sroa.37.0..sroa_idx1044, align 8
+  %level.sroa.40.0..sroa_idx1048 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 9
+  %level.sroa.40.0.copyload = load i64, ptr %level.sroa.40.0..sroa_idx1048, align 8
+  %level.sroa.41.0..sroa_idx1050 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 10
+  %level.sroa.41.0.copyload = load i64, ptr %level.sroa.41.0..sroa_idx1050, align 8
+  %level.sroa.43.0..sroa_idx1053 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 11
+  %level.sroa.43.0.copyload = load i64, ptr %level.sroa.43.0..sroa_idx1053, align 8
+  %level.sroa.46.0..sroa_idx1057 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 12
+  %level.sroa.46.0.copyload = load i64, ptr %level.sroa.46.0..sroa_idx1057, align 8
+  %level.sroa.48.0..sroa_idx1060 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 13
+  %level.sroa.48.0.copyload = load i64, ptr %level.sroa.48.0..sroa_idx1060, align 8
   %cmp = icmp eq i64 %level.sroa.27.0.copyload, 0
-  %tobool16.not = icmp eq i64 %level.sroa.41.0.copyload, 0
+  %tobool16.not = icmp eq i64 %level.sroa.43.0.copyload, 0
   %cmp18 = icmp ne i64 %level.sroa.31.0.copyload, 2
   br label %while.cond
 
@@ -353,47 +355,49 @@ while.cond:
 
 for.cond.preheader:
   %tobool.not = icmp ne i64 %level.sroa.37.0.copyload, 0
-  %or.cond616 = select i1 %tobool.not, i1 %cmp, i1 false
-  %or.cond617 = select i1 %or.cond616, i1 %tobool16.not, i1 false
-  %spec.select1201 = select i1 %or.cond617, i1 %cmp18, i1 false
+  %or.cond624 = select i1 %tobool.not, i1 %cmp, i1 false
+  %or.cond625 = select i1 %or.cond624, i1 %tobool16.not, i1 false
+  %spec.select1213 = select i1 %or.cond625, i1 %cmp18, i1 false
   %tobool24.not = icmp eq i64 %level.sroa.37.0.copyload, 0
   %capacity1.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 0, i32 0
+  %tobool31.not.i = icmp eq i64 %level.sroa.41.0.copyload, 0
   %add33 = add nsw i64 %write_count.0, %count
-  %tobool1.not.i = icmp eq i64 %level.sroa.44.0.copyload, 0
+  %tobool1.not.i = icmp eq i64 %level.sroa.46.0.copyload, 0
   %tobool45.not = icmp eq i64 %level.sroa.31.0.copyload, 0
-  %cmp13.i888 = icmp sgt i64 %level.sroa.8.0.copyload, 0
-  %tobool260 = icmp ne i64 %level.sroa.36.0.copyload, 0
+  %tobool222 = icmp ne i64 %level.sroa.41.0.copyload, 0
+  %cmp13.i = icmp sgt i64 %level.sroa.8.0.copyload, 0
+  %tobool266 = icmp ne i64 %level.sroa.36.0.copyload, 0
   %cmp2.i = icmp eq i64 %level.sroa.27.0.copyload, 3
   %cmp15.i = icmp eq i64 %level.sroa.27.0.copyload, 2
   %cmp2177.i = icmp sgt i64 %level.sroa.8.0.copyload, 1
-  %tobool339.not = icmp eq i64 %level.sroa.40.0.copyload, 0
-  %low.i.0.sroa_cast1238 = bitcast ptr %low.i to ptr
-  %high.i.0.sroa_cast1236 = bitcast ptr %high.i to ptr
-  %low.i949.0.sroa_cast1242 = bitcast ptr %low.i949 to ptr
-  %high.i950.0.sroa_cast1240 = bitcast ptr %high.i950 to ptr
+  %tobool345.not = icmp eq i64 %level.sroa.40.0.copyload, 0
+  %low.i.0.sroa_cast1250 = bitcast ptr %low.i to ptr
+  %high.i.0.sroa_cast1248 = bitcast ptr %high.i to ptr
+  %low.i958.0.sroa_cast1254 = bitcast ptr %low.i958 to ptr
+  %high.i959.0.sroa_cast1252 = bitcast ptr %high.i959 to ptr
   br label %for.cond
 
 for.cond:
-  %level.sroa.155.0 = phi i64 [ %level.sroa.155.2, %if.end365 ], [ 0, %for.cond.preheader ]
-  %level.sroa.151.0 = phi i64 [ %level.sroa.151.9, %if.end365 ], [ 0, %for.cond.preheader ]
-  %level.sroa.147.0 = phi i64 [ %level.sroa.147.4, %if.end365 ], [ 0, %for.cond.preheader ]
-  %level.sroa.128.0 = phi i64 [ %level.sroa.128.141198, %if.end365 ], [ 0, %for.cond.preheader ]
-  %level.sroa.114.0 = phi i64 [ %level.sroa.114.11199, %if.end365 ], [ 0, %for.cond.preheader ]
-  %at.0 = phi i64 [ %inc367, %if.end365 ], [ 0, %for.cond.preheader ]
-  %now.0 = phi i64 [ %inc971185, %if.end365 ], [ %level.sroa.46.0.copyload, %for.cond.preheader ]
-  %claimed.0 = phi i64 [ %claimed.1.lcssa, %if.end365 ], [ 0, %for.cond.preheader ]
-  %writes.0 = phi i64 [ %writes.1.lcssa, %if.end365 ], [ 0, %for.cond.preheader ]
-  br i1 %spec.select1201, label %if.then, label %if.end
+  %level.sroa.157.0 = phi i64 [ %level.sroa.157.2, %if.end371 ], [ 0, %for.cond.preheader ]
+  %level.sroa.153.0 = phi i64 [ %level.sroa.153.9, %if.end371 ], [ 0, %for.cond.preheader ]
+  %level.sroa.149.0 = phi i64 [ %level.sroa.149.4, %if.end371 ], [ 0, %for.cond.preheader ]
+  %level.sroa.130.0 = phi i64 [ %level.sroa.130.141210, %if.end371 ], [ 0, %for.cond.preheader ]
+  %level.sroa.116.0 = phi i64 [ %level.sroa.116.11211, %if.end371 ], [ 0, %for.cond.preheader ]
+  %at.0 = phi i64 [ %inc373, %if.end371 ], [ 0, %for.cond.preheader ]
+  %now.0 = phi i64 [ %inc971197, %if.end371 ], [ %level.sroa.48.0.copyload, %for.cond.preheader ]
+  %claimed.0 = phi i64 [ %claimed.1.lcssa, %if.end371 ], [ 0, %for.cond.preheader ]
+  %writes.0 = phi i64 [ %writes.1.lcssa, %if.end371 ], [ 0, %for.cond.preheader ]
+  br i1 %spec.select1213, label %if.then, label %if.end
 
 if.then:
   %1 = load i64, ptr %capacity1.i, align 8
-  %cmp74.i = icmp slt i64 %at.0, %count
-  br i1 %cmp74.i, label %for.body.i, label %plain_hits.exit
+  %cmp85.i = icmp slt i64 %at.0, %count
+  br i1 %cmp85.i, label %for.body.i, label %plain_hits.exit
 
 for.body.i:
-  %at.addr.076.i = phi i64 [ %inc37.i, %for.inc.i ], [ %at.0, %if.then ]
-  %now.addr.075.i = phi i64 [ %inc.i, %for.inc.i ], [ %now.0, %if.then ]
-  %arrayidx2.i = getelementptr inbounds i64, ptr %slots, i64 %at.addr.076.i
+  %at.addr.087.i = phi i64 [ %inc47.i, %for.inc.i ], [ %at.0, %if.then ]
+  %now.addr.086.i = phi i64 [ %inc.i, %for.inc.i ], [ %now.0, %if.then ]
+  %arrayidx2.i = getelementptr inbounds i64, ptr %slots, i64 %at.addr.087.i
   %2 = load i64, ptr %arrayidx2.i, align 8
   %shr.i = ashr i64 %2, 5
   %residency4.i = getelementptr inbounds %struct.Record, ptr %records, i64 %2, i32 2
@@ -404,46 +408,55 @@ for.body.i:
   %cmp7.i = icmp eq i64 %4, %shr.i
   %conv8.i = zext i1 %cmp7.i to i32
   %and9.i = and i32 %and.i, %conv8.i
-  %and10.i = and i32 %3, 9
-  %cmp11.i = icmp ne i32 %and10.i, 1
   %node.i = getelementptr inbounds %struct.Record, ptr %records, i64 %2, i32 1
   %5 = load i32, ptr %node.i, align 8
-  %cmp13.i = icmp eq i32 %5, -1
-  %or68.i = or i1 %cmp11.i, %cmp13.i
-  %arrayidx15.i = getelementptr inbounds i8, ptr %is_store, i64 %at.addr.076.i
-  %6 = load i8, ptr %arrayidx15.i, align 1
-  %conv16.i = sext i8 %6 to i32
-  %cmp17.i = icmp slt i32 %and9.i, %conv16.i
-  %or1969.i = or i1 %or68.i, %cmp17.i
-  br i1 %or1969.i, label %plain_hits.exit, label %if.end.i
+  %cmp10.i = icmp eq i32 %5, -1
+  %6 = zext i1 %cmp10.i to i64
+  %and13.i = and i64 %level.sroa.41.0.copyload, %6
+  %conv14.i = trunc i64 %and13.i to i32
+  %and15.i = and i32 %3, 9
+  %cmp16.i = icmp ne i32 %and15.i, 1
+  %conv17.i = zext i1 %cmp16.i to i32
+  %or.i = or i32 %conv14.i, %conv17.i
+  %arrayidx18.i = getelementptr inbounds i8, ptr %is_store, i64 %at.addr.087.i
+  %7 = load i8, ptr %arrayidx18.i, align 1
+  %conv19.i = sext i8 %7 to i32
+  %cmp20.i = icmp slt i32 %and9.i, %conv19.i
+  %conv21.i = zext i1 %cmp20.i to i32
+  %or22.i = or i32 %or.i, %conv21.i
+  %tobool.not.i = icmp eq i32 %or22.i, 0
+  br i1 %tobool.not.i, label %if.end.i, label %plain_hits.exit
 
 if.end.i:
   %arrayidx.i.i = getelementptr inbounds i64, ptr %groups, i64 %shr.i
-  %7 = load i64, ptr %arrayidx.i.i, align 8
-  %shr1.i.i = ashr i64 %7, 50
+  %8 = load i64, ptr %arrayidx.i.i, align 8
+  %shr1.i.i = ashr i64 %8, 50
   %mul.i = mul nsw i64 %shr1.i.i, %level.sroa.0.0.copyload
-  %arrayidx21.i = getelementptr inbounds i64, ptr %sets, i64 %at.addr.076.i
-  %8 = load i64, ptr %arrayidx21.i, align 8
-  %and22.i = and i64 %8, %set_mask
-  %add.i = add nsw i64 %and22.i, %mul.i
-  %mul24.i = mul nsw i64 %add.i, %level.sroa.8.0.copyload
-  %mul26.i = mul nsw i64 %shr1.i.i, %1
-  %add.ptr.i = getelementptr inbounds %struct.Node, ptr %all_nodes, i64 %mul26.i
-  %conv28.i = sext i32 %5 to i64
+  %arrayidx25.i = getelementptr inbounds i64, ptr %sets, i64 %at.addr.087.i
+  %9 = load i64, ptr %arrayidx25.i, align 8
+  %and26.i = and i64 %9, %set_mask
+  %add.i = add nsw i64 %and26.i, %mul.i
+  %mul28.i = mul nsw i64 %add.i, %level.sroa.8.0.copyload
+  br i1 %tobool31.not.i, label %for.inc.i, label %if.then32.i
+
+if.then32.i:
+  %mul34.i = mul nsw i64 %shr1.i.i, %1
+  %add.ptr.i = getelementptr inbounds %struct.Node, ptr %all_nodes, i64 %mul34.i
+  %conv36.i = sext i32 %5 to i64
   %newest.i.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i.i, i32 3
-  %9 = load i64, ptr %newest.i.i, align 8
-  %cmp.i.i = icmp eq i64 %9, %conv28.i
+  %10 = load i64, ptr %newest.i.i, align 8
+  %cmp.i.i = icmp eq i64 %10, %conv36.i
   br i1 %cmp.i.i, label %for.inc.i, label %if.end.i.i
 
 if.end.i.i:
-  %older1.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr.i, i64 %conv28.i, i32 1
-  %10 = load i32, ptr %older1.i.i, align 4
-  %newer3.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr.i, i64 %conv28.i, i32 2
-  %11 = load i32, ptr %newer3.i.i, align 4
-  %conv4.i.i = sext i32 %11 to i64
+  %older1.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr.i, i64 %conv36.i, i32 1
+  %11 = load i32, ptr %older1.i.i, align 4
+  %newer3.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr.i, i64 %conv36.i, i32 2
+  %12 = load i32, ptr %newer3.i.i, align 4
+  %conv4.i.i = sext i32 %12 to i64
   %oldest.i.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i.i, i32 2
-  %12 = load i64, ptr %oldest.i.i, align 8
-  %cmp5.i.i = icmp eq i64 %12, %conv28.i
+  %13 = load i64, ptr %oldest.i.i, align 8
+  %cmp5.i.i = icmp eq i64 %13, %conv36.i
   br i1 %cmp5.i.i, label %if.then7.i.i, label %if.else.i.i
 
 if.then7.i.i:
@@ -451,36 +464,36 @@ if.then7.i.i:
   br label %if.end15.i.i
 
 if.else.i.i:
-  %conv.i.i = sext i32 %10 to i64
+  %conv.i.i = sext i32 %11 to i64
   %newer11.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr.i, i64 %conv.i.i, i32 2
-  store i32 %11, ptr %newer11.i.i, align 4
+  store i32 %12, ptr %newer11.i.i, align 4
   %older14.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr.i, i64 %conv4.i.i, i32 1
-  store i32 %10, ptr %older14.i.i, align 4
+  store i32 %11, ptr %older14.i.i, align 4
   br label %if.end15.i.i
 
 if.end15.i.i:
-  %newer.i.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr.i, i64 %9, i32 2
+  %newer.i.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr.i, i64 %10, i32 2
   store i32 %5, ptr %newer.i.i.i, align 4
-  %conv2.i.i.i = trunc i64 %9 to i32
+  %conv2.i.i.i = trunc i64 %10 to i32
   store i32 %conv2.i.i.i, ptr %older1.i.i, align 4
-  store i64 %conv28.i, ptr %newest.i.i, align 8
+  store i64 %conv36.i, ptr %newest.i.i, align 8
   br label %for.inc.i
 
 for.inc.i:
-  %inc.i = add nsw i64 %now.addr.075.i, 1
+  %inc.i = add nsw i64 %now.addr.086.i, 1
   %last_touch.i = getelementptr inbounds %struct.Record, ptr %records, i64 %2, i32 0
   store i64 %inc.i, ptr %last_touch.i, align 8
-  %shr29.i = ashr i32 %3, 4
-  %conv30.i = sext i32 %shr29.i to i64
-  %add31.i = add nsw i64 %mul24.i, %conv30.i
-  %arrayidx32.i = getelementptr inbounds i64, ptr %all_stamps, i64 %add31.i
-  store i64 %inc.i, ptr %arrayidx32.i, align 8
-  %inc37.i = add i64 %at.addr.076.i, 1
-  %exitcond.not.i = icmp eq i64 %inc37.i, %count
+  %shr38.i = ashr i32 %3, 4
+  %conv39.i = sext i32 %shr38.i to i64
+  %add40.i = add nsw i64 %mul28.i, %conv39.i
+  %arrayidx41.i = getelementptr inbounds i64, ptr %all_stamps, i64 %add40.i
+  store i64 %inc.i, ptr %arrayidx41.i, align 8
+  %inc47.i = add i64 %at.addr.087.i, 1
+  %exitcond.not.i = icmp eq i64 %inc47.i, %count
   br i1 %exitcond.not.i, label %plain_hits.exit, label %for.body.i
 
 plain_hits.exit:
-  %at.addr.0.lcssa.i = phi i64 [ %at.0, %if.then ], [ %count, %for.inc.i ], [ %at.addr.076.i, %for.body.i ]
+  %at.addr.0.lcssa.i = phi i64 [ %at.0, %if.then ], [ %count, %for.inc.i ], [ %at.addr.087.i, %for.body.i ]
   %sub = sub i64 %now.0, %at.0
   %add21 = add i64 %sub, %at.addr.0.lcssa.i
   br label %if.end
@@ -491,275 +504,275 @@ if.end:
   br i1 %tobool24.not, label %while.body25.outer, label %while.end70
 
 while.body25.outer:
-  %writes.11212.ph = phi i64 [ %inc66, %if.end65 ], [ %writes.0, %if.end ]
-  %claimed.11211.ph = phi i64 [ %claimed.11211, %if.end65 ], [ %claimed.0, %if.end ]
-  %level.sroa.128.11210.ph = phi i64 [ %level.sroa.128.5, %if.end65 ], [ %level.sroa.128.0, %if.end ]
-  %level.sroa.147.11209.ph = phi i64 [ %level.sroa.147.11209, %if.end65 ], [ %level.sroa.147.0, %if.end ]
-  %level.sroa.151.11208.ph = phi i64 [ %level.sroa.151.11208, %if.end65 ], [ %level.sroa.151.0, %if.end ]
+  %writes.11224.ph = phi i64 [ %inc66, %if.end65 ], [ %writes.0, %if.end ]
+  %claimed.11223.ph = phi i64 [ %claimed.11223, %if.end65 ], [ %claimed.0, %if.end ]
+  %level.sroa.130.11222.ph = phi i64 [ %level.sroa.130.5, %if.end65 ], [ %level.sroa.130.0, %if.end ]
+  %level.sroa.149.11221.ph = phi i64 [ %level.sroa.149.11221, %if.end65 ], [ %level.sroa.149.0, %if.end ]
+  %level.sroa.153.11220.ph = phi i64 [ %level.sroa.153.11220, %if.end65 ], [ %level.sroa.153.0, %if.end ]
   br label %while.body25
 
 while.body25:
-  %claimed.11211 = phi i64 [ %inc52, %if.end51 ], [ %claimed.11211.ph, %while.body25.outer ]
-  %level.sroa.128.11210 = phi i64 [ %level.sroa.128.2.lcssa, %if.end51 ], [ %level.sroa.128.11210.ph, %while.body25.outer ]
-  %level.sroa.147.11209 = phi i64 [ %level.sroa.147.2, %if.end51 ], [ %level.sroa.147.11209.ph, %while.body25.outer ]
-  %level.sroa.151.11208 = phi i64 [ %level.sroa.151.2.lcssa, %if.end51 ], [ %level.sroa.151.11208.ph, %while.body25.outer ]
-  %arrayidx26 = getelementptr inbounds i64, ptr %claim_times, i64 %claimed.11211
-  %13 = load i64, ptr %arrayidx26, align 8
-  %cmp27 = icmp eq i64 %13, %at.1
+  %claimed.11223 = phi i64 [ %inc52, %if.end51 ], [ %claimed.11223.ph, %while.body25.outer ]
+  %level.sroa.130.11222 = phi i64 [ %level.sroa.130.2.lcssa, %if.end51 ], [ %level.sroa.130.11222.ph, %while.body25.outer ]
+  %level.sroa.149.11221 = phi i64 [ %level.sroa.149.2, %if.end51 ], [ %level.sroa.149.11221.ph, %while.body25.outer ]
+  %level.sroa.153.11220 = phi i64 [ %level.sroa.153.2.lcssa, %if.end51 ], [ %level.sroa.153.11220.ph, %while.body25.outer ]
+  %arrayidx26 = getelementptr inbounds i64, ptr %claim_times, i64 %claimed.11223
+  %14 = load i64, ptr %arrayidx26, align 8
+  %cmp27 = icmp eq i64 %14, %at.1
   br i1 %cmp27, label %land.lhs.true28, label %if.else
 
 land.lhs.true28:
-  %arrayidx29 = getelementptr inbounds i64, ptr %writes_before_claim, i64 %claimed.11211
-  %14 = load i64, ptr %arrayidx29, align 8
-  %cmp30 = icmp eq i64 %14, %writes.11212.ph
+  %arrayidx29 = getelementptr inbounds i64, ptr %writes_before_claim, i64 %claimed.11223
+  %15 = load i64, ptr %arrayidx29, align 8
+  %cmp30 = icmp eq i64 %15, %writes.11224.ph
   br i1 %cmp30, label %if.then31, label %if.else
 
 if.then31:
-  %arrayidx32 = getelementptr inbounds i64, ptr %claim_slots, i64 %claimed.11211
-  %15 = load i64, ptr %arrayidx32, align 8
-  %add34 = add nsw i64 %add33, %claimed.11211
-  %shr.i619 = ashr i64 %15, 5
-  %arrayidx.i = getelementptr inbounds i64, ptr %next_group, i64 %shr.i619
-  %16 = load i64, ptr %arrayidx.i, align 8
-  %shl.i = shl i64 %16, 5
-  %and.i620 = and i64 %15, 31
-  %or.i = or i64 %shl.i, %and.i620
-  %cmp37.not1203 = icmp eq i64 %or.i, %15
-  br i1 %cmp37.not1203, label %for.cond.cleanup, label %for.body.lr.ph
+  %arrayidx32 = getelementptr inbounds i64, ptr %claim_slots, i64 %claimed.11223
+  %16 = load i64, ptr %arrayidx32, align 8
+  %add34 = add nsw i64 %add33, %claimed.11223
+  %shr.i627 = ashr i64 %16, 5
+  %arrayidx.i = getelementptr inbounds i64, ptr %next_group, i64 %shr.i627
+  %17 = load i64, ptr %arrayidx.i, align 8
+  %shl.i = shl i64 %17, 5
+  %and.i628 = and i64 %16, 31
+  %or.i629 = or i64 %shl.i, %and.i628
+  %cmp37.not1215 = icmp eq i64 %or.i629, %16
+  br i1 %cmp37.not1215, label %for.cond.cleanup, label %for.body.lr.ph
 
 for.body.lr.ph:
-  %arrayidx41 = getelementptr inbounds i64, ptr %claim_sets, i64 %claimed.11211
+  %arrayidx41 = getelementptr inbounds i64, ptr %claim_sets, i64 %claimed.11223
   br label %for.body
 
 for.cond.cleanup:
-  %level.sroa.151.2.lcssa = phi i64 [ %level.sroa.151.11208, %if.then31 ], [ %level.sroa.151.4, %for.inc ]
-  %level.sroa.128.2.lcssa = phi i64 [ %level.sroa.128.11210, %if.then31 ], [ %level.sroa.128.4, %for.inc ]
+  %level.sroa.153.2.lcssa = phi i64 [ %level.sroa.153.11220, %if.then31 ], [ %level.sroa.153.4, %for.inc ]
+  %level.sroa.130.2.lcssa = phi i64 [ %level.sroa.130.11222, %if.then31 ], [ %level.sroa.130.4, %for.inc ]
   br i1 %tobool45.not, label %if.end51, label %if.then46
 
 for.body:
-  %other.01206 = phi i64 [ %or.i, %for.body.lr.ph ], [ %or.i639, %for.inc ]
-  %level.sroa.128.21205 = phi i64 [ %level.sroa.128.11210, %for.body.lr.ph ], [ %level.sroa.128.4, %for.inc ]
-  %level.sroa.151.21204 = phi i64 [ %level.sroa.151.11208, %for.body.lr.ph ], [ %level.sroa.151.4, %for.inc ]
-  %residency = getelementptr inbounds %struct.Record, ptr %records, i64 %other.01206, i32 2
-  %17 = load i32, ptr %residency, align 4
-  %and = and i32 %17, 1
+  %other.01218 = phi i64 [ %or.i629, %for.body.lr.ph ], [ %or.i650, %for.inc ]
+  %level.sroa.130.21217 = phi i64 [ %level.sroa.130.11222, %for.body.lr.ph ], [ %level.sroa.130.4, %for.inc ]
+  %level.sroa.153.21216 = phi i64 [ %level.sroa.153.11220, %for.body.lr.ph ], [ %level.sroa.153.4, %for.inc ]
+  %residency = getelementptr inbounds %struct.Record, ptr %records, i64 %other.01218, i32 2
+  %18 = load i32, ptr %residency, align 4
+  %and = and i32 %18, 1
   %tobool39.not = icmp eq i32 %and, 0
   br i1 %tobool39.not, label %for.inc, label %if.then40
 
 if.then40:
-  %18 = load i64, ptr %arrayidx41, align 8
-  %and.i622 = and i32 %17, 2
-  %tobool.not.i = icmp eq i32 %and.i622, 0
-  br i1 %tobool.not.i, label %if.end.i623, label %if.then.i
+  %19 = load i64, ptr %arrayidx41, align 8
+  %and.i631 = and i32 %18, 2
+  %tobool.not.i632 = icmp eq i32 %and.i631, 0
+  br i1 %tobool.not.i632, label %if.end.i633, label %if.then.i
 
 if.then.i:
-  %shr.i.i.i.i = ashr i64 %other.01206, 5
+  %shr.i.i.i.i = ashr i64 %other.01218, 5
   %arrayidx.i.i.i.i = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i.i
-  %19 = load i64, ptr %arrayidx.i.i.i.i, align 8
-  %shr1.i.i.i.i = ashr i64 %19, 50
+  %20 = load i64, ptr %arrayidx.i.i.i.i, align 8
+  %shr1.i.i.i.i = ashr i64 %20, 50
   %mul.i.i.i = mul nsw i64 %shr1.i.i.i.i, %level.sroa.18.0.copyload
-  %and.i.i.i.i = shl i64 %19, 5
+  %and.i.i.i.i = shl i64 %20, 5
   %shl.i.i.i.i = and i64 %and.i.i.i.i, 36028797018963936
-  %and1.i.i.i.i = and i64 %other.01206, 31
+  %and1.i.i.i.i = and i64 %other.01218, 31
   %or.i.i.i.i = or i64 %shl.i.i.i.i, %and1.i.i.i.i
-  %tmp.sroa.0.0..sroa_idx.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.21205, i32 0
+  %tmp.sroa.0.0..sroa_idx.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.21217, i32 0
   store i64 %or.i.i.i.i, ptr %tmp.sroa.0.0..sroa_idx.i.i, align 8
-  %tmp.sroa.4.0..sroa_idx21.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.21205, i32 1
+  %tmp.sroa.4.0..sroa_idx21.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.21217, i32 1
   store i64 %mul.i.i.i, ptr %tmp.sroa.4.0..sroa_idx21.i.i, align 8
-  %tmp.sroa.5.0..sroa_idx23.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.21205, i32 2
+  %tmp.sroa.5.0..sroa_idx23.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.21217, i32 2
   store i64 %add34, ptr %tmp.sroa.5.0..sroa_idx23.i.i, align 8
-  %tmp.sroa.6.0..sroa_idx25.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.21205, i32 3
-  store i64 %level.sroa.114.0, ptr %tmp.sroa.6.0..sroa_idx25.i.i, align 8
-  %tmp.sroa.7.0..sroa_idx27.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.21205, i32 4
-  store i64 %level.sroa.128.21205, ptr %tmp.sroa.7.0..sroa_idx27.i.i, align 8
-  %inc.i.i = add nsw i64 %level.sroa.128.21205, 1
-  %and.i.i = lshr i32 %17, 1
+  %tmp.sroa.6.0..sroa_idx25.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.21217, i32 3
+  store i64 %level.sroa.116.0, ptr %tmp.sroa.6.0..sroa_idx25.i.i, align 8
+  %tmp.sroa.7.0..sroa_idx27.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.21217, i32 4
+  store i64 %level.sroa.130.21217, ptr %tmp.sroa.7.0..sroa_idx27.i.i, align 8
+  %inc.i.i = add nsw i64 %level.sroa.130.21217, 1
+  %and.i.i = lshr i32 %18, 1
   %and.lobit.i.i = and i32 %and.i.i, 1
-  %20 = zext i32 %and.lobit.i.i to i64
+  %21 = zext i32 %and.lobit.i.i to i64
   %arrayidx6.i.i = getelementptr inbounds i64, ptr %dirty_lines, i64 %shr.i.i.i.i
-  %21 = load i64, ptr %arrayidx6.i.i, align 8
-  %sub.i.i = sub nsw i64 %21, %20
+  %22 = load i64, ptr %arrayidx6.i.i, align 8
+  %sub.i.i = sub nsw i64 %22, %21
   store i64 %sub.i.i, ptr %arrayidx6.i.i, align 8
-  %and10.i.i = and i32 %17, -3
-  br label %if.end.i623
+  %and10.i.i = and i32 %18, -3
+  br label %if.end.i633
 
-if.end.i623:
-  %22 = phi i32 [ %17, %if.then40 ], [ %and10.i.i, %if.then.i ]
-  %level.sroa.128.3 = phi i64 [ %level.sroa.128.21205, %if.then40 ], [ %inc.i.i, %if.then.i ]
+if.end.i633:
+  %23 = phi i32 [ %18, %if.then40 ], [ %and10.i.i, %if.then.i ]
+  %level.sroa.130.3 = phi i64 [ %level.sroa.130.21217, %if.then40 ], [ %inc.i.i, %if.then.i ]
   br i1 %tobool1.not.i, label %if.end.if.end5_crit_edge.i, label %if.then2.i
 
 if.end.if.end5_crit_edge.i:
-  %.pre.i = ashr i64 %other.01206, 5
-  %arrayidx.i.i626.phi.trans.insert = getelementptr inbounds i64, ptr %groups, i64 %.pre.i
-  %.pre = load i64, ptr %arrayidx.i.i626.phi.trans.insert, align 8
-  %.pre1249 = ashr i64 %.pre, 50
+  %.pre.i = ashr i64 %other.01218, 5
+  %arrayidx.i.i636.phi.trans.insert = getelementptr inbounds i64, ptr %groups, i64 %.pre.i
+  %.pre = load i64, ptr %arrayidx.i.i636.phi.trans.insert, align 8
+  %.pre1261 = ashr i64 %.pre, 50
   br label %take.exit
 
 if.then2.i:
-  %inc.i624 = add nsw i64 %level.sroa.151.21204, 1
-  %shr.i.i.i = ashr i64 %other.01206, 5
+  %inc.i634 = add nsw i64 %level.sroa.153.21216, 1
+  %shr.i.i.i = ashr i64 %other.01218, 5
   %arrayidx.i.i.i = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i
-  %23 = load i64, ptr %arrayidx.i.i.i, align 8
-  %shr1.i.i.i = ashr i64 %23, 50
+  %24 = load i64, ptr %arrayidx.i.i.i, align 8
+  %shr1.i.i.i = ashr i64 %24, 50
   %mul.i.i = mul nsw i64 %shr1.i.i.i, %level.sroa.18.0.copyload
-  %and.i.i.i = shl i64 %23, 5
+  %and.i.i.i = shl i64 %24, 5
   %shl.i.i.i = and i64 %and.i.i.i, 36028797018963936
-  %and1.i.i.i = and i64 %other.01206, 31
+  %and1.i.i.i = and i64 %other.01218, 31
   %or.i.i.i = or i64 %shl.i.i.i, %and1.i.i.i
-  %tmp.sroa.0.0..sroa_idx.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.21204, i32 0
+  %tmp.sroa.0.0..sroa_idx.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.153.21216, i32 0
   store i64 %or.i.i.i, ptr %tmp.sroa.0.0..sroa_idx.i, align 8
-  %tmp.sroa.4.0..sroa_idx35.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.21204, i32 1
+  %tmp.sroa.4.0..sroa_idx35.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.153.21216, i32 1
   store i64 %mul.i.i, ptr %tmp.sroa.4.0..sroa_idx35.i, align 8
-  %tmp.sroa.5.0..sroa_idx37.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.21204, i32 2
+  %tmp.sroa.5.0..sroa_idx37.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.153.21216, i32 2
   store i64 %add34, ptr %tmp.sroa.5.0..sroa_idx37.i, align 8
-  %tmp.sroa.6.0..sroa_idx39.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.21204, i32 3
-  store i64 %level.sroa.114.0, ptr %tmp.sroa.6.0..sroa_idx39.i, align 8
-  %tmp.sroa.7.0..sroa_idx41.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.21204, i32 4
-  store i64 %level.sroa.128.3, ptr %tmp.sroa.7.0..sroa_idx41.i, align 8
+  %tmp.sroa.6.0..sroa_idx39.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.153.21216, i32 3
+  store i64 %level.sroa.116.0, ptr %tmp.sroa.6.0..sroa_idx39.i, align 8
+  %tmp.sroa.7.0..sroa_idx41.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.153.21216, i32 4
+  store i64 %level.sroa.130.3, ptr %tmp.sroa.7.0..sroa_idx41.i, align 8
   br label %take.exit
 
 take.exit:
-  %shr1.i.i627.pre-phi = phi i64 [ %.pre1249, %if.end.if.end5_crit_edge.i ], [ %shr1.i.i.i, %if.then2.i ]
-  %level.sroa.151.3 = phi i64 [ %level.sroa.151.21204, %if.end.if.end5_crit_edge.i ], [ %inc.i624, %if.then2.i ]
-  %mul.i628 = mul nsw i64 %shr1.i.i627.pre-phi, %level.sroa.0.0.copyload
-  %add.i629 = add nsw i64 %mul.i628, %18
-  %mul8.i = mul nsw i64 %add.i629, %level.sroa.8.0.copyload
-  %shr.i632 = ashr i32 %22, 4
-  %conv.i = sext i32 %shr.i632 to i64
+  %shr1.i.i637.pre-phi = phi i64 [ %.pre1261, %if.end.if.end5_crit_edge.i ], [ %shr1.i.i.i, %if.then2.i ]
+  %level.sroa.153.3 = phi i64 [ %level.sroa.153.21216, %if.end.if.end5_crit_edge.i ], [ %inc.i634, %if.then2.i ]
+  %mul.i638 = mul nsw i64 %shr1.i.i637.pre-phi, %level.sroa.0.0.copyload
+  %add.i639 = add nsw i64 %mul.i638, %19
+  %mul8.i = mul nsw i64 %add.i639, %level.sroa.8.0.copyload
+  %shr.i642 = ashr i32 %23, 4
+  %conv.i = sext i32 %shr.i642 to i64
   %add10.i = add nsw i64 %mul8.i, %conv.i
   %arrayidx11.i = getelementptr inbounds i64, ptr %all_stamps, i64 %add10.i
   store i64 0, ptr %arrayidx11.i, align 8
-  %and13.i = and i32 %22, 8
-  %or.i633 = or i32 %and13.i, 4
-  store i32 %or.i633, ptr %residency, align 4
+  %and13.i643 = and i32 %23, 8
+  %or.i644 = or i32 %and13.i643, 4
+  store i32 %or.i644, ptr %residency, align 4
   br label %for.inc
 
 for.inc:
-  %level.sroa.151.4 = phi i64 [ %level.sroa.151.21204, %for.body ], [ %level.sroa.151.3, %take.exit ]
-  %level.sroa.128.4 = phi i64 [ %level.sroa.128.21205, %for.body ], [ %level.sroa.128.3, %take.exit ]
-  %shr.i635 = ashr i64 %other.01206, 5
-  %arrayidx.i636 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i635
-  %24 = load i64, ptr %arrayidx.i636, align 8
-  %shl.i637 = shl i64 %24, 5
-  %and.i638 = and i64 %other.01206, 31
-  %or.i639 = or i64 %shl.i637, %and.i638
-  %cmp37.not = icmp eq i64 %or.i639, %15
+  %level.sroa.153.4 = phi i64 [ %level.sroa.153.21216, %for.body ], [ %level.sroa.153.3, %take.exit ]
+  %level.sroa.130.4 = phi i64 [ %level.sroa.130.21217, %for.body ], [ %level.sroa.130.3, %take.exit ]
+  %shr.i646 = ashr i64 %other.01218, 5
+  %arrayidx.i647 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i646
+  %25 = load i64, ptr %arrayidx.i647, align 8
+  %shl.i648 = shl i64 %25, 5
+  %and.i649 = and i64 %other.01218, 31
+  %or.i650 = or i64 %shl.i648, %and.i649
+  %cmp37.not = icmp eq i64 %or.i650, %16
   br i1 %cmp37.not, label %for.cond.cleanup, label %for.body
 
 if.then46:
-  %inc49 = add nsw i64 %level.sroa.147.11209, 1
-  %arrayidx.i.i641 = getelementptr inbounds i64, ptr %groups, i64 %shr.i619
-  %25 = load i64, ptr %arrayidx.i.i641, align 8
-  %shr1.i.i642 = ashr i64 %25, 50
-  %mul.i643 = mul nsw i64 %shr1.i.i642, %level.sroa.18.0.copyload
-  %and.i.i644 = shl i64 %25, 5
-  %shl.i.i = and i64 %and.i.i644, 36028797018963936
-  %or.i.i = or i64 %shl.i.i, %and.i620
-  %tmp.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.11209, i32 0
+  %inc49 = add nsw i64 %level.sroa.149.11221, 1
+  %arrayidx.i.i652 = getelementptr inbounds i64, ptr %groups, i64 %shr.i627
+  %26 = load i64, ptr %arrayidx.i.i652, align 8
+  %shr1.i.i653 = ashr i64 %26, 50
+  %mul.i654 = mul nsw i64 %shr1.i.i653, %level.sroa.18.0.copyload
+  %and.i.i655 = shl i64 %26, 5
+  %shl.i.i = and i64 %and.i.i655, 36028797018963936
+  %or.i.i = or i64 %shl.i.i, %and.i628
+  %tmp.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.149.11221, i32 0
   store i64 %or.i.i, ptr %tmp.sroa.0.0..sroa_idx, align 8
-  %tmp.sroa.4.0..sroa_idx985 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.11209, i32 1
-  store i64 %mul.i643, ptr %tmp.sroa.4.0..sroa_idx985, align 8
-  %tmp.sroa.5.0..sroa_idx987 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.11209, i32 2
-  store i64 %add34, ptr %tmp.sroa.5.0..sroa_idx987, align 8
-  %tmp.sroa.6.0..sroa_idx989 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.11209, i32 3
-  store i64 %level.sroa.114.0, ptr %tmp.sroa.6.0..sroa_idx989, align 8
-  %tmp.sroa.7.0..sroa_idx991 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.11209, i32 4
-  store i64 %level.sroa.128.2.lcssa, ptr %tmp.sroa.7.0..sroa_idx991, align 8
+  %tmp.sroa.4.0..sroa_idx994 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.149.11221, i32 1
+  store i64 %mul.i654, ptr %tmp.sroa.4.0..sroa_idx994, align 8
+  %tmp.sroa.5.0..sroa_idx996 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.149.11221, i32 2
+  store i64 %add34, ptr %tmp.sroa.5.0..sroa_idx996, align 8
+  %tmp.sroa.6.0..sroa_idx998 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.149.11221, i32 3
+  store i64 %level.sroa.116.0, ptr %tmp.sroa.6.0..sroa_idx998, align 8
+  %tmp.sroa.7.0..sroa_idx1000 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.149.11221, i32 4
+  store i64 %level.sroa.130.2.lcssa, ptr %tmp.sroa.7.0..sroa_idx1000, align 8
   br label %if.end51
 
 if.end51:
-  %level.sroa.147.2 = phi i64 [ %level.sroa.147.11209, %for.cond.cleanup ], [ %inc49, %if.then46 ]
-  %inc52 = add nsw i64 %claimed.11211, 1
+  %level.sroa.149.2 = phi i64 [ %level.sroa.149.11221, %for.cond.cleanup ], [ %inc49, %if.then46 ]
+  %inc52 = add nsw i64 %claimed.11223, 1
   br label %while.body25
 
 if.else:
-  %arrayidx53 = getelementptr inbounds i64, ptr %write_times, i64 %writes.11212.ph
-  %26 = load i64, ptr %arrayidx53, align 8
-  %cmp54 = icmp eq i64 %26, %at.1
+  %arrayidx53 = getelementptr inbounds i64, ptr %write_times, i64 %writes.11224.ph
+  %27 = load i64, ptr %arrayidx53, align 8
+  %cmp54 = icmp eq i64 %27, %at.1
   br i1 %cmp54, label %if.then55, label %while.end70
 
 if.then55:
-  %arrayidx57 = getelementptr inbounds i64, ptr %write_slots, i64 %writes.11212.ph
-  %27 = load i64, ptr %arrayidx57, align 8
-  %residency59 = getelementptr inbounds %struct.Record, ptr %records, i64 %27, i32 2
-  %28 = load i32, ptr %residency59, align 4
-  %and60 = and i32 %28, 1
+  %arrayidx57 = getelementptr inbounds i64, ptr %write_slots, i64 %writes.11224.ph
+  %28 = load i64, ptr %arrayidx57, align 8
+  %residency59 = getelementptr inbounds %struct.Record, ptr %records, i64 %28, i32 2
+  %29 = load i32, ptr %residency59, align 4
+  %and60 = and i32 %29, 1
   %tobool61.not = icmp eq i32 %and60, 0
   br i1 %tobool61.not, label %if.else63, label %if.then62
 
 if.then62:
-  %and.i647 = lshr i32 %28, 1
-  %and.lobit.i = and i32 %and.i647, 1
-  %29 = xor i32 %and.lobit.i, 1
-  %30 = zext i32 %29 to i64
-  %shr.i648 = ashr i64 %27, 5
-  %arrayidx1.i = getelementptr inbounds i64, ptr %dirty_lines, i64 %shr.i648
-  %31 = load i64, ptr %arrayidx1.i, align 8
-  %add.i649 = add nsw i64 %31, %30
-  store i64 %add.i649, ptr %arrayidx1.i, align 8
-  %or.i651 = or i32 %28, 2
+  %and.i658 = lshr i32 %29, 1
+  %and.lobit.i = and i32 %and.i658, 1
+  %30 = xor i32 %and.lobit.i, 1
+  %31 = zext i32 %30 to i64
+  %shr.i659 = ashr i64 %28, 5
+  %arrayidx1.i = getelementptr inbounds i64, ptr %dirty_lines, i64 %shr.i659
+  %32 = load i64, ptr %arrayidx1.i, align 8
+  %add.i660 = add nsw i64 %32, %31
+  store i64 %add.i660, ptr %arrayidx1.i, align 8
+  %or.i662 = or i32 %29, 2
   br label %if.end65
 
 if.else63:
-  %add64 = add nsw i64 %writes.11212.ph, %count
-  %shr.i.i.i654 = ashr i64 %27, 5
-  %arrayidx.i.i.i655 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i654
-  %32 = load i64, ptr %arrayidx.i.i.i655, align 8
-  %shr1.i.i.i656 = ashr i64 %32, 50
-  %mul.i.i658 = mul nsw i64 %shr1.i.i.i656, %level.sroa.18.0.copyload
-  %and.i.i.i659 = shl i64 %32, 5
-  %shl.i.i.i660 = and i64 %and.i.i.i659, 36028797018963936
-  %and1.i.i.i661 = and i64 %27, 31
-  %or.i.i.i662 = or i64 %shl.i.i.i660, %and1.i.i.i661
-  %tmp.sroa.0.0..sroa_idx.i664 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.11210, i32 0
-  store i64 %or.i.i.i662, ptr %tmp.sroa.0.0..sroa_idx.i664, align 8
-  %tmp.sroa.4.0..sroa_idx21.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.11210, i32 1
-  store i64 %mul.i.i658, ptr %tmp.sroa.4.0..sroa_idx21.i, align 8
-  %tmp.sroa.5.0..sroa_idx23.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.11210, i32 2
+  %add64 = add nsw i64 %writes.11224.ph, %count
+  %shr.i.i.i665 = ashr i64 %28, 5
+  %arrayidx.i.i.i666 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i665
+  %33 = load i64, ptr %arrayidx.i.i.i666, align 8
+  %shr1.i.i.i667 = ashr i64 %33, 50
+  %mul.i.i669 = mul nsw i64 %shr1.i.i.i667, %level.sroa.18.0.copyload
+  %and.i.i.i670 = shl i64 %33, 5
+  %shl.i.i.i671 = and i64 %and.i.i.i670, 36028797018963936
+  %and1.i.i.i672 = and i64 %28, 31
+  %or.i.i.i673 = or i64 %shl.i.i.i671, %and1.i.i.i672
+  %tmp.sroa.0.0..sroa_idx.i675 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.11222, i32 0
+  store i64 %or.i.i.i673, ptr %tmp.sroa.0.0..sroa_idx.i675, align 8
+  %tmp.sroa.4.0..sroa_idx21.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.11222, i32 1
+  store i64 %mul.i.i669, ptr %tmp.sroa.4.0..sroa_idx21.i, align 8
+  %tmp.sroa.5.0..sroa_idx23.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.11222, i32 2
   store i64 %add64, ptr %tmp.sroa.5.0..sroa_idx23.i, align 8
-  %tmp.sroa.6.0..sroa_idx25.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.11210, i32 3
-  store i64 %level.sroa.114.0, ptr %tmp.sroa.6.0..sroa_idx25.i, align 8
-  %tmp.sroa.7.0..sroa_idx27.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.11210, i32 4
-  store i64 %level.sroa.128.11210, ptr %tmp.sroa.7.0..sroa_idx27.i, align 8
-  %inc.i665 = add nsw i64 %level.sroa.128.11210, 1
-  %and.i668 = lshr i32 %28, 1
-  %and.lobit.i669 = and i32 %and.i668, 1
-  %33 = zext i32 %and.lobit.i669 to i64
-  %arrayidx6.i671 = getelementptr inbounds i64, ptr %dirty_lines, i64 %shr.i.i.i654
-  %34 = load i64, ptr %arrayidx6.i671, align 8
-  %sub.i = sub nsw i64 %34, %33
-  store i64 %sub.i, ptr %arrayidx6.i671, align 8
-  %and10.i672 = and i32 %28, -3
+  %tmp.sroa.6.0..sroa_idx25.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.11222, i32 3
+  store i64 %level.sroa.116.0, ptr %tmp.sroa.6.0..sroa_idx25.i, align 8
+  %tmp.sroa.7.0..sroa_idx27.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.11222, i32 4
+  store i64 %level.sroa.130.11222, ptr %tmp.sroa.7.0..sroa_idx27.i, align 8
+  %inc.i676 = add nsw i64 %level.sroa.130.11222, 1
+  %and.i679 = lshr i32 %29, 1
+  %and.lobit.i680 = and i32 %and.i679, 1
+  %34 = zext i32 %and.lobit.i680 to i64
+  %arrayidx6.i682 = getelementptr inbounds i64, ptr %dirty_lines, i64 %shr.i.i.i665
+  %35 = load i64, ptr %arrayidx6.i682, align 8
+  %sub.i = sub nsw i64 %35, %34
+  store i64 %sub.i, ptr %arrayidx6.i682, align 8
+  %and10.i = and i32 %29, -3
   br label %if.end65
 
 if.end65:
-  %storemerge = phi i32 [ %or.i651, %if.then62 ], [ %and10.i672, %if.else63 ]
-  %level.sroa.128.5 = phi i64 [ %level.sroa.128.11210, %if.then62 ], [ %inc.i665, %if.else63 ]
+  %storemerge = phi i32 [ %or.i662, %if.then62 ], [ %and10.i, %if.else63 ]
+  %level.sroa.130.5 = phi i64 [ %level.sroa.130.11222, %if.then62 ], [ %inc.i676, %if.else63 ]
   store i32 %storemerge, ptr %residency59, align 4
-  %inc66 = add nsw i64 %writes.11212.ph, 1
+  %inc66 = add nsw i64 %writes.11224.ph, 1
   br label %while.body25.outer
 
 while.end70:
-  %level.sroa.151.1.lcssa = phi i64 [ %level.sroa.151.0, %if.end ], [ %level.sroa.151.11208, %if.else ]
-  %level.sroa.147.1.lcssa = phi i64 [ %level.sroa.147.0, %if.end ], [ %level.sroa.147.11209, %if.else ]
-  %level.sroa.128.1.lcssa = phi i64 [ %level.sroa.128.0, %if.end ], [ %level.sroa.128.11210, %if.else ]
-  %claimed.1.lcssa = phi i64 [ %claimed.0, %if.end ], [ %claimed.11211, %if.else ]
-  %writes.1.lcssa = phi i64 [ %writes.0, %if.end ], [ %writes.11212.ph, %if.else ]
+  %level.sroa.153.1.lcssa = phi i64 [ %level.sroa.153.0, %if.end ], [ %level.sroa.153.11220, %if.else ]
+  %level.sroa.149.1.lcssa = phi i64 [ %level.sroa.149.0, %if.end ], [ %level.sroa.149.11221, %if.else ]
+  %level.sroa.130.1.lcssa = phi i64 [ %level.sroa.130.0, %if.end ], [ %level.sroa.130.11222, %if.else ]
+  %claimed.1.lcssa = phi i64 [ %claimed.0, %if.end ], [ %claimed.11223, %if.else ]
+  %writes.1.lcssa = phi i64 [ %writes.0, %if.end ], [ %writes.11224.ph, %if.else ]
   %cmp71 = icmp eq i64 %at.1, %count
   br i1 %cmp71, label %if.then72, label %if.end73
 
 if.then72:
-  store i64 %now.1, ptr %level.sroa.46.0..sroa_idx1048, align 8
-  %level.sroa.114.168..sroa_idx = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 0
-  store i64 %level.sroa.114.0, ptr %level.sroa.114.168..sroa_idx, align 8
-  %level.sroa.128.168..sroa_idx1121 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 1
-  store i64 %level.sroa.128.1.lcssa, ptr %level.sroa.128.168..sroa_idx1121, align 8
-  %level.sroa.147.168..sroa_idx1136 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 2
-  store i64 %level.sroa.147.1.lcssa, ptr %level.sroa.147.168..sroa_idx1136, align 8
-  %level.sroa.151.168..sroa_idx1139 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 3
-  store i64 %level.sroa.151.1.lcssa, ptr %level.sroa.151.168..sroa_idx1139, align 8
-  %level.sroa.155.168..sroa_idx1142 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 4
-  store i64 %level.sroa.155.0, ptr %level.sroa.155.168..sroa_idx1142, align 8
+  store i64 %now.1, ptr %level.sroa.48.0..sroa_idx1060, align 8
+  %level.sroa.116.176..sroa_idx = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 0
+  store i64 %level.sroa.116.0, ptr %level.sroa.116.176..sroa_idx, align 8
+  %level.sroa.130.176..sroa_idx1133 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 1
+  store i64 %level.sroa.130.1.lcssa, ptr %level.sroa.130.176..sroa_idx1133, align 8
+  %level.sroa.149.176..sroa_idx1148 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 2
+  store i64 %level.sroa.149.1.lcssa, ptr %level.sroa.149.176..sroa_idx1148, align 8
+  %level.sroa.153.176..sroa_idx1151 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 3
+  store i64 %level.sroa.153.1.lcssa, ptr %level.sroa.153.176..sroa_idx1151, align 8
+  %level.sroa.157.176..sroa_idx1154 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 4
+  store i64 %level.sroa.157.0, ptr %level.sroa.157.176..sroa_idx1154, align 8
   ret void
 
 if.end73:
@@ -769,387 +782,387 @@ if.end73:
 
 if.then76:
   %arrayidx78 = getelementptr inbounds i64, ptr %slots, i64 %add74
-  %35 = load i64, ptr %arrayidx78, align 8
-  %arrayidx79 = getelementptr inbounds %struct.Record, ptr %records, i64 %35
-  %36 = bitcast ptr %arrayidx79 to ptr
-  tail call void @llvm.prefetch.p0(ptr %36, i32 0, i32 3, i32 1)
+  %36 = load i64, ptr %arrayidx78, align 8
+  %arrayidx79 = getelementptr inbounds %struct.Record, ptr %records, i64 %36
+  %37 = bitcast ptr %arrayidx79 to ptr
+  tail call void @llvm.prefetch.p0(ptr %37, i32 0, i32 3, i32 1)
   br label %if.end80
 
 if.end80:
   %arrayidx82 = getelementptr inbounds i64, ptr %slots, i64 %at.1
-  %37 = load i64, ptr %arrayidx82, align 8
-  %shr.i673 = ashr i64 %37, 5
-  %arrayidx.i674 = getelementptr inbounds i64, ptr %groups, i64 %shr.i673
-  %38 = load i64, ptr %arrayidx.i674, align 8
-  %shr1.i = ashr i64 %38, 50
+  %38 = load i64, ptr %arrayidx82, align 8
+  %shr.i683 = ashr i64 %38, 5
+  %arrayidx.i684 = getelementptr inbounds i64, ptr %groups, i64 %shr.i683
+  %39 = load i64, ptr %arrayidx.i684, align 8
+  %shr1.i = ashr i64 %39, 50
   %arrayidx84 = getelementptr inbounds i64, ptr %sets, i64 %at.1
-  %39 = load i64, ptr %arrayidx84, align 8
-  %and85 = and i64 %39, %set_mask
-  %last_touch = getelementptr inbounds %struct.Record, ptr %records, i64 %37, i32 0
-  %40 = load i64, ptr %last_touch, align 8
-  %cmp88 = icmp eq i64 %40, -1
+  %40 = load i64, ptr %arrayidx84, align 8
+  %and85 = and i64 %40, %set_mask
+  %last_touch = getelementptr inbounds %struct.Record, ptr %records, i64 %38, i32 0
+  %41 = load i64, ptr %last_touch, align 8
+  %cmp88 = icmp eq i64 %41, -1
   br i1 %cmp88, label %cond.end, label %cond.false
 
 cond.false:
-  %residency89 = getelementptr inbounds %struct.Record, ptr %records, i64 %37, i32 2
-  %41 = load i32, ptr %residency89, align 4
+  %residency89 = getelementptr inbounds %struct.Record, ptr %records, i64 %38, i32 2
+  %42 = load i32, ptr %residency89, align 4
   br label %cond.end
 
 cond.end:
-  %cond = phi i32 [ %41, %cond.false ], [ 0, %if.end80 ]
+  %cond = phi i32 [ %42, %cond.false ], [ 0, %if.end80 ]
   br i1 %tobool24.not, label %land.end95.thread, label %land.end95
 
 land.end95.thread:
-  %inc971184 = add nsw i64 %now.1, 1
+  %inc971196 = add nsw i64 %now.1, 1
   br label %if.else156
 
 land.end95:
   %arrayidx93 = getelementptr inbounds i8, ptr %is_store, i64 %at.1
-  %42 = load i8, ptr %arrayidx93, align 1
-  %tobool94.not = icmp eq i8 %42, 0
+  %43 = load i8, ptr %arrayidx93, align 1
+  %tobool94.not = icmp eq i8 %43, 0
   %inc97 = add nsw i64 %now.1, 1
   br i1 %tobool94.not, label %if.else156, label %if.then99
 
 if.then99:
-  %arrayidx.i677 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i673
-  %43 = load i64, ptr %arrayidx.i677, align 8
-  %shl.i678 = shl i64 %43, 5
-  %and.i679 = and i64 %37, 31
-  %or.i680 = or i64 %shl.i678, %and.i679
-  %cmp103.not1226 = icmp eq i64 %or.i680, %37
-  br i1 %cmp103.not1226, label %for.cond.cleanup105, label %for.body106.lr.ph
+  %arrayidx.i687 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i683
+  %44 = load i64, ptr %arrayidx.i687, align 8
+  %shl.i688 = shl i64 %44, 5
+  %and.i689 = and i64 %38, 31
+  %or.i690 = or i64 %shl.i688, %and.i689
+  %cmp103.not1238 = icmp eq i64 %or.i690, %38
+  br i1 %cmp103.not1238, label %for.cond.cleanup105, label %for.body106.lr.ph
 
 for.body106.lr.ph:
   %arrayidx113 = getelementptr inbounds i64, ptr %addresses, i64 %at.1
   %arrayidx114 = getelementptr inbounds i64, ptr %ends, i64 %at.1
-  %and.i.i684 = shl i64 %38, 5
-  %shl.i.i685 = and i64 %and.i.i684, 36028797018963936
-  %or.i.i687 = or i64 %shl.i.i685, %and.i679
-  %mul.i688 = mul nsw i64 %or.i.i687, %level.sroa.16.0.copyload
+  %and.i.i694 = shl i64 %39, 5
+  %shl.i.i695 = and i64 %and.i.i694, 36028797018963936
+  %or.i.i697 = or i64 %shl.i.i695, %and.i689
+  %mul.i698 = mul nsw i64 %or.i.i697, %level.sroa.16.0.copyload
   %arrayidx128 = getelementptr inbounds i64, ptr %sites, i64 %at.1
   %arrayidx131 = getelementptr inbounds i64, ptr %threads, i64 %at.1
   br label %for.body106
 
 for.cond.cleanup105:
-  %level.sroa.151.6.lcssa = phi i64 [ %level.sroa.151.1.lcssa, %if.then99 ], [ %level.sroa.151.8, %for.inc134 ]
-  %level.sroa.128.7.lcssa = phi i64 [ %level.sroa.128.1.lcssa, %if.then99 ], [ %level.sroa.128.9, %for.inc134 ]
+  %level.sroa.153.6.lcssa = phi i64 [ %level.sroa.153.1.lcssa, %if.then99 ], [ %level.sroa.153.8, %for.inc134 ]
+  %level.sroa.130.7.lcssa = phi i64 [ %level.sroa.130.1.lcssa, %if.then99 ], [ %level.sroa.130.9, %for.inc134 ]
   switch i64 %level.sroa.31.0.copyload, label %land.lhs.true142 [
     i64 2, label %if.then149
     i64 0, label %if.end180
   ]
 
 for.body106:
-  %other100.01229 = phi i64 [ %or.i680, %for.body106.lr.ph ], [ %or.i772, %for.inc134 ]
-  %level.sroa.128.71228 = phi i64 [ %level.sroa.128.1.lcssa, %for.body106.lr.ph ], [ %level.sroa.128.9, %for.inc134 ]
-  %level.sroa.151.61227 = phi i64 [ %level.sroa.151.1.lcssa, %for.body106.lr.ph ], [ %level.sroa.151.8, %for.inc134 ]
-  %last_touch108 = getelementptr inbounds %struct.Record, ptr %records, i64 %other100.01229, i32 0
-  %44 = load i64, ptr %last_touch108, align 8
-  %cmp109 = icmp eq i64 %44, -1
+  %other100.01241 = phi i64 [ %or.i690, %for.body106.lr.ph ], [ %or.i782, %for.inc134 ]
+  %level.sroa.130.71240 = phi i64 [ %level.sroa.130.1.lcssa, %for.body106.lr.ph ], [ %level.sroa.130.9, %for.inc134 ]
+  %level.sroa.153.61239 = phi i64 [ %level.sroa.153.1.lcssa, %for.body106.lr.ph ], [ %level.sroa.153.8, %for.inc134 ]
+  %last_touch108 = getelementptr inbounds %struct.Record, ptr %records, i64 %other100.01241, i32 0
+  %45 = load i64, ptr %last_touch108, align 8
+  %cmp109 = icmp eq i64 %45, -1
   br i1 %cmp109, label %for.inc134, label %if.end112
 
 if.end112:
-  %45 = load i64, ptr %arrayidx113, align 8
-  %46 = load i64, ptr %arrayidx114, align 8
-  %sub.i689 = sub nsw i64 %46, %mul.i688
-  %cmp.i = icmp slt i64 %sub.i689, %level.sroa.16.0.copyload
-  %sub..i = select i1 %cmp.i, i64 %sub.i689, i64 %level.sroa.16.0.copyload
+  %46 = load i64, ptr %arrayidx113, align 8
+  %47 = load i64, ptr %arrayidx114, align 8
+  %sub.i699 = sub nsw i64 %47, %mul.i698
+  %cmp.i = icmp slt i64 %sub.i699, %level.sroa.16.0.copyload
+  %sub..i = select i1 %cmp.i, i64 %sub.i699, i64 %level.sroa.16.0.copyload
   %cond.i = add nsw i64 %sub..i, -1
-  %shr.i690 = ashr i64 %cond.i, %level.sroa.34.0.copyload
-  %sh_prom.i = zext i64 %shr.i690 to i128
-  %shl.i691 = shl i128 2, %sh_prom.i
-  %sub9.i = sub nsw i64 %45, %mul.i688
+  %shr.i700 = ashr i64 %cond.i, %level.sroa.34.0.copyload
+  %sh_prom.i = zext i64 %shr.i700 to i128
+  %shl.i701 = shl i128 2, %sh_prom.i
+  %sub9.i = sub nsw i64 %46, %mul.i698
   %shr12.i = ashr i64 %sub9.i, %level.sroa.34.0.copyload
   %sh_prom13.i = zext i64 %shr12.i to i128
   %shl14.neg.i = shl nsw i128 -1, %sh_prom13.i
-  %sub15.i = add i128 %shl.i691, %shl14.neg.i
-  %bytes = getelementptr inbounds %struct.Written, ptr %written, i64 %other100.01229, i32 0
-  %47 = load i128, ptr %bytes, align 8
-  %or = or i128 %sub15.i, %47
+  %sub15.i = add i128 %shl.i701, %shl14.neg.i
+  %bytes = getelementptr inbounds %struct.Written, ptr %written, i64 %other100.01241, i32 0
+  %48 = load i128, ptr %bytes, align 8
+  %or = or i128 %sub15.i, %48
   store i128 %or, ptr %bytes, align 8
-  %residency118 = getelementptr inbounds %struct.Record, ptr %records, i64 %other100.01229, i32 2
-  %48 = load i32, ptr %residency118, align 4
-  %or119 = or i32 %48, 8
+  %residency118 = getelementptr inbounds %struct.Record, ptr %records, i64 %other100.01241, i32 2
+  %49 = load i32, ptr %residency118, align 4
+  %or119 = or i32 %49, 8
   store i32 %or119, ptr %residency118, align 4
-  %and122 = and i32 %48, 1
+  %and122 = and i32 %49, 1
   %tobool123.not = icmp eq i32 %and122, 0
   br i1 %tobool123.not, label %for.inc134, label %if.end125
 
 if.end125:
-  %and.i694 = and i32 %48, 2
-  %tobool.not.i695 = icmp eq i32 %and.i694, 0
-  br i1 %tobool.not.i695, label %if.end.i726, label %if.then.i723
+  %and.i704 = and i32 %49, 2
+  %tobool.not.i705 = icmp eq i32 %and.i704, 0
+  br i1 %tobool.not.i705, label %if.end.i736, label %if.then.i733
 
-if.then.i723:
-  %shr.i.i.i.i699 = ashr i64 %other100.01229, 5
-  %arrayidx.i.i.i.i700 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i.i699
-  %49 = load i64, ptr %arrayidx.i.i.i.i700, align 8
-  %shr1.i.i.i.i701 = ashr i64 %49, 50
-  %mul.i.i.i703 = mul nsw i64 %shr1.i.i.i.i701, %level.sroa.18.0.copyload
-  %and.i.i.i.i704 = shl i64 %49, 5
-  %shl.i.i.i.i705 = and i64 %and.i.i.i.i704, 36028797018963936
-  %and1.i.i.i.i706 = and i64 %other100.01229, 31
-  %or.i.i.i.i707 = or i64 %shl.i.i.i.i705, %and1.i.i.i.i706
-  %tmp.sroa.0.0..sroa_idx.i.i709 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.71228, i32 0
-  store i64 %or.i.i.i.i707, ptr %tmp.sroa.0.0..sroa_idx.i.i709, align 8
-  %tmp.sroa.4.0..sroa_idx21.i.i710 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.71228, i32 1
-  store i64 %mul.i.i.i703, ptr %tmp.sroa.4.0..sroa_idx21.i.i710, align 8
-  %tmp.sroa.5.0..sroa_idx23.i.i711 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.71228, i32 2
-  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx23.i.i711, align 8
-  %tmp.sroa.6.0..sroa_idx25.i.i712 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.71228, i32 3
-  store i64 %level.sroa.114.0, ptr %tmp.sroa.6.0..sroa_idx25.i.i712, align 8
-  %tmp.sroa.7.0..sroa_idx27.i.i713 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.71228, i32 4
-  store i64 %level.sroa.128.71228, ptr %tmp.sroa.7.0..sroa_idx27.i.i713, align 8
-  %inc.i.i714 = add nsw i64 %level.sroa.128.71228, 1
-  %and.i.i716 = lshr i32 %48, 1
-  %and.lobit.i.i717 = and i32 %and.i.i716, 1
-  %50 = zext i32 %and.lobit.i.i717 to i64
-  %arrayidx6.i.i719 = getelementptr inbounds i64, ptr %dirty_lines, i64 %shr.i.i.i.i699
-  %51 = load i64, ptr %arrayidx6.i.i719, align 8
-  %sub.i.i720 = sub nsw i64 %51, %50
-  store i64 %sub.i.i720, ptr %arrayidx6.i.i719, align 8
-  %and10.i.i722 = and i32 %or119, -3
-  br label %if.end.i726
+if.then.i733:
+  %shr.i.i.i.i709 = ashr i64 %other100.01241, 5
+  %arrayidx.i.i.i.i710 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i.i709
+  %50 = load i64, ptr %arrayidx.i.i.i.i710, align 8
+  %shr1.i.i.i.i711 = ashr i64 %50, 50
+  %mul.i.i.i713 = mul nsw i64 %shr1.i.i.i.i711, %level.sroa.18.0.copyload
+  %and.i.i.i.i714 = shl i64 %50, 5
+  %shl.i.i.i.i715 = and i64 %and.i.i.i.i714, 36028797018963936
+  %and1.i.i.i.i716 = and i64 %other100.01241, 31
+  %or.i.i.i.i717 = or i64 %shl.i.i.i.i715, %and1.i.i.i.i716
+  %tmp.sroa.0.0..sroa_idx.i.i719 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.71240, i32 0
+  store i64 %or.i.i.i.i717, ptr %tmp.sroa.0.0..sroa_idx.i.i719, align 8
+  %tmp.sroa.4.0..sroa_idx21.i.i720 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.71240, i32 1
+  store i64 %mul.i.i.i713, ptr %tmp.sroa.4.0..sroa_idx21.i.i720, align 8
+  %tmp.sroa.5.0..sroa_idx23.i.i721 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.71240, i32 2
+  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx23.i.i721, align 8
+  %tmp.sroa.6.0..sroa_idx25.i.i722 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.71240, i32 3
+  store i64 %level.sroa.116.0, ptr %tmp.sroa.6.0..sroa_idx25.i.i722, align 8
+  %tmp.sroa.7.0..sroa_idx27.i.i723 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.71240, i32 4
+  store i64 %level.sroa.130.71240, ptr %tmp.sroa.7.0..sroa_idx27.i.i723, align 8
+  %inc.i.i724 = add nsw i64 %level.sroa.130.71240, 1
+  %and.i.i726 = lshr i32 %49, 1
+  %and.lobit.i.i727 = and i32 %and.i.i726, 1
+  %51 = zext i32 %and.lobit.i.i727 to i64
+  %arrayidx6.i.i729 = getelementptr inbounds i64, ptr %dirty_lines, i64 %shr.i.i.i.i709
+  %52 = load i64, ptr %arrayidx6.i.i729, align 8
+  %sub.i.i730 = sub nsw i64 %52, %51
+  store i64 %sub.i.i730, ptr %arrayidx6.i.i729, align 8
+  %and10.i.i732 = and i32 %or119, -3
+  br label %if.end.i736
 
-if.end.i726:
-  %52 = phi i32 [ %or119, %if.end125 ], [ %and10.i.i722, %if.then.i723 ]
-  %level.sroa.128.8 = phi i64 [ %level.sroa.128.71228, %if.end125 ], [ %inc.i.i714, %if.then.i723 ]
-  br i1 %tobool1.not.i, label %if.end.if.end5_crit_edge.i728, label %if.then2.i749
+if.end.i736:
+  %53 = phi i32 [ %or119, %if.end125 ], [ %and10.i.i732, %if.then.i733 ]
+  %level.sroa.130.8 = phi i64 [ %level.sroa.130.71240, %if.end125 ], [ %inc.i.i724, %if.then.i733 ]
+  br i1 %tobool1.not.i, label %if.end.if.end5_crit_edge.i738, label %if.then2.i759
 
-if.end.if.end5_crit_edge.i728:
-  %.pre.i727 = ashr i64 %other100.01229, 5
-  %arrayidx.i.i752.phi.trans.insert = getelementptr inbounds i64, ptr %groups, i64 %.pre.i727
-  %.pre1244 = load i64, ptr %arrayidx.i.i752.phi.trans.insert, align 8
-  %.pre1248 = ashr i64 %.pre1244, 50
-  br label %take.exit766
+if.end.if.end5_crit_edge.i738:
+  %.pre.i737 = ashr i64 %other100.01241, 5
+  %arrayidx.i.i762.phi.trans.insert = getelementptr inbounds i64, ptr %groups, i64 %.pre.i737
+  %.pre1256 = load i64, ptr %arrayidx.i.i762.phi.trans.insert, align 8
+  %.pre1260 = ashr i64 %.pre1256, 50
+  br label %take.exit776
 
-if.then2.i749:
-  %inc.i731 = add nsw i64 %level.sroa.151.61227, 1
-  %shr.i.i.i733 = ashr i64 %other100.01229, 5
-  %arrayidx.i.i.i734 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i733
-  %53 = load i64, ptr %arrayidx.i.i.i734, align 8
-  %shr1.i.i.i735 = ashr i64 %53, 50
-  %mul.i.i737 = mul nsw i64 %shr1.i.i.i735, %level.sroa.18.0.copyload
-  %and.i.i.i738 = shl i64 %53, 5
-  %shl.i.i.i739 = and i64 %and.i.i.i738, 36028797018963936
-  %and1.i.i.i740 = and i64 %other100.01229, 31
-  %or.i.i.i741 = or i64 %shl.i.i.i739, %and1.i.i.i740
-  %tmp.sroa.0.0..sroa_idx.i744 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.61227, i32 0
-  store i64 %or.i.i.i741, ptr %tmp.sroa.0.0..sroa_idx.i744, align 8
-  %tmp.sroa.4.0..sroa_idx35.i745 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.61227, i32 1
-  store i64 %mul.i.i737, ptr %tmp.sroa.4.0..sroa_idx35.i745, align 8
-  %tmp.sroa.5.0..sroa_idx37.i746 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.61227, i32 2
-  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx37.i746, align 8
-  %tmp.sroa.6.0..sroa_idx39.i747 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.61227, i32 3
-  store i64 %level.sroa.114.0, ptr %tmp.sroa.6.0..sroa_idx39.i747, align 8
-  %tmp.sroa.7.0..sroa_idx41.i748 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.151.61227, i32 4
-  store i64 %level.sroa.128.8, ptr %tmp.sroa.7.0..sroa_idx41.i748, align 8
-  br label %take.exit766
+if.then2.i759:
+  %inc.i741 = add nsw i64 %level.sroa.153.61239, 1
+  %shr.i.i.i743 = ashr i64 %other100.01241, 5
+  %arrayidx.i.i.i744 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i743
+  %54 = load i64, ptr %arrayidx.i.i.i744, align 8
+  %shr1.i.i.i745 = ashr i64 %54, 50
+  %mul.i.i747 = mul nsw i64 %shr1.i.i.i745, %level.sroa.18.0.copyload
+  %and.i.i.i748 = shl i64 %54, 5
+  %shl.i.i.i749 = and i64 %and.i.i.i748, 36028797018963936
+  %and1.i.i.i750 = and i64 %other100.01241, 31
+  %or.i.i.i751 = or i64 %shl.i.i.i749, %and1.i.i.i750
+  %tmp.sroa.0.0..sroa_idx.i754 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.153.61239, i32 0
+  store i64 %or.i.i.i751, ptr %tmp.sroa.0.0..sroa_idx.i754, align 8
+  %tmp.sroa.4.0..sroa_idx35.i755 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.153.61239, i32 1
+  store i64 %mul.i.i747, ptr %tmp.sroa.4.0..sroa_idx35.i755, align 8
+  %tmp.sroa.5.0..sroa_idx37.i756 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.153.61239, i32 2
+  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx37.i756, align 8
+  %tmp.sroa.6.0..sroa_idx39.i757 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.153.61239, i32 3
+  store i64 %level.sroa.116.0, ptr %tmp.sroa.6.0..sroa_idx39.i757, align 8
+  %tmp.sroa.7.0..sroa_idx41.i758 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.153.61239, i32 4
+  store i64 %level.sroa.130.8, ptr %tmp.sroa.7.0..sroa_idx41.i758, align 8
+  br label %take.exit776
 
-take.exit766:
-  %shr1.i.i753.pre-phi = phi i64 [ %.pre1248, %if.end.if.end5_crit_edge.i728 ], [ %shr1.i.i.i735, %if.then2.i749 ]
-  %level.sroa.151.7 = phi i64 [ %level.sroa.151.61227, %if.end.if.end5_crit_edge.i728 ], [ %inc.i731, %if.then2.i749 ]
-  %mul.i755 = mul nsw i64 %shr1.i.i753.pre-phi, %level.sroa.0.0.copyload
-  %add.i756 = add nsw i64 %mul.i755, %and85
-  %mul8.i758 = mul nsw i64 %add.i756, %level.sroa.8.0.copyload
-  %shr.i760 = ashr i32 %52, 4
-  %conv.i761 = sext i32 %shr.i760 to i64
-  %add10.i762 = add nsw i64 %mul8.i758, %conv.i761
-  %arrayidx11.i763 = getelementptr inbounds i64, ptr %all_stamps, i64 %add10.i762
-  store i64 0, ptr %arrayidx11.i763, align 8
+take.exit776:
+  %shr1.i.i763.pre-phi = phi i64 [ %.pre1260, %if.end.if.end5_crit_edge.i738 ], [ %shr1.i.i.i745, %if.then2.i759 ]
+  %level.sroa.153.7 = phi i64 [ %level.sroa.153.61239, %if.end.if.end5_crit_edge.i738 ], [ %inc.i741, %if.then2.i759 ]
+  %mul.i765 = mul nsw i64 %shr1.i.i763.pre-phi, %level.sroa.0.0.copyload
+  %add.i766 = add nsw i64 %mul.i765, %and85
+  %mul8.i768 = mul nsw i64 %add.i766, %level.sroa.8.0.copyload
+  %shr.i770 = ashr i32 %53, 4
+  %conv.i771 = sext i32 %shr.i770 to i64
+  %add10.i772 = add nsw i64 %mul8.i768, %conv.i771
+  %arrayidx11.i773 = getelementptr inbounds i64, ptr %all_stamps, i64 %add10.i772
+  store i64 0, ptr %arrayidx11.i773, align 8
   store i32 12, ptr %residency118, align 4
-  %address = getelementptr inbounds %struct.Written, ptr %written, i64 %other100.01229, i32 1
-  store i64 %45, ptr %address, align 8
-  %54 = load i64, ptr %arrayidx128, align 8
-  %conv129 = trunc i64 %54 to i32
-  %site = getelementptr inbounds %struct.Written, ptr %written, i64 %other100.01229, i32 2
+  %address = getelementptr inbounds %struct.Written, ptr %written, i64 %other100.01241, i32 1
+  store i64 %46, ptr %address, align 8
+  %55 = load i64, ptr %arrayidx128, align 8
+  %conv129 = trunc i64 %55 to i32
+  %site = getelementptr inbounds %struct.Written, ptr %written, i64 %other100.01241, i32 2
   store i32 %conv129, ptr %site, align 8
-  %55 = load i64, ptr %arrayidx131, align 8
-  %conv132 = trunc i64 %55 to i32
-  %thread = getelementptr inbounds %struct.Written, ptr %written, i64 %other100.01229, i32 3
+  %56 = load i64, ptr %arrayidx131, align 8
+  %conv132 = trunc i64 %56 to i32
+  %thread = getelementptr inbounds %struct.Written, ptr %written, i64 %other100.01241, i32 3
   store i32 %conv132, ptr %thread, align 4
   br label %for.inc134
 
 for.inc134:
-  %level.sroa.151.8 = phi i64 [ %level.sroa.151.61227, %for.body106 ], [ %level.sroa.151.61227, %if.end112 ], [ %level.sroa.151.7, %take.exit766 ]
-  %level.sroa.128.9 = phi i64 [ %level.sroa.128.71228, %for.body106 ], [ %level.sroa.128.71228, %if.end112 ], [ %level.sroa.128.8, %take.exit766 ]
-  %shr.i768 = ashr i64 %other100.01229, 5
-  %arrayidx.i769 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i768
-  %56 = load i64, ptr %arrayidx.i769, align 8
-  %shl.i770 = shl i64 %56, 5
-  %and.i771 = and i64 %other100.01229, 31
-  %or.i772 = or i64 %shl.i770, %and.i771
-  %cmp103.not = icmp eq i64 %or.i772, %37
+  %level.sroa.153.8 = phi i64 [ %level.sroa.153.61239, %for.body106 ], [ %level.sroa.153.61239, %if.end112 ], [ %level.sroa.153.7, %take.exit776 ]
+  %level.sroa.130.9 = phi i64 [ %level.sroa.130.71240, %for.body106 ], [ %level.sroa.130.71240, %if.end112 ], [ %level.sroa.130.8, %take.exit776 ]
+  %shr.i778 = ashr i64 %other100.01241, 5
+  %arrayidx.i779 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i778
+  %57 = load i64, ptr %arrayidx.i779, align 8
+  %shl.i780 = shl i64 %57, 5
+  %and.i781 = and i64 %other100.01241, 31
+  %or.i782 = or i64 %shl.i780, %and.i781
+  %cmp103.not = icmp eq i64 %or.i782, %38
   br i1 %cmp103.not, label %for.cond.cleanup105, label %for.body106
 
 land.lhs.true142:
   %and143 = and i32 %cond, 2
   %tobool144.not = icmp ne i32 %and143, 0
-  %or.cond1202 = select i1 %tobool144.not, i1 true, i1 %cmp103.not1226
-  br i1 %or.cond1202, label %if.end180, label %if.then149
+  %or.cond1214 = select i1 %tobool144.not, i1 true, i1 %cmp103.not1238
+  br i1 %or.cond1214, label %if.end180, label %if.then149
 
 if.then149:
-  %inc152 = add nsw i64 %level.sroa.147.1.lcssa, 1
-  %mul.i784 = mul nsw i64 %shr1.i, %level.sroa.18.0.copyload
-  %and.i.i786 = shl i64 %38, 5
-  %shl.i.i787 = and i64 %and.i.i786, 36028797018963936
-  %or.i.i789 = or i64 %shl.i.i787, %and.i679
-  %tmp154.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.1.lcssa, i32 0
-  store i64 %or.i.i789, ptr %tmp154.sroa.0.0..sroa_idx, align 8
-  %tmp154.sroa.4.0..sroa_idx976 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.1.lcssa, i32 1
-  store i64 %mul.i784, ptr %tmp154.sroa.4.0..sroa_idx976, align 8
-  %tmp154.sroa.5.0..sroa_idx978 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.1.lcssa, i32 2
-  store i64 %at.1, ptr %tmp154.sroa.5.0..sroa_idx978, align 8
-  %tmp154.sroa.6.0..sroa_idx980 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.1.lcssa, i32 3
-  store i64 %level.sroa.114.0, ptr %tmp154.sroa.6.0..sroa_idx980, align 8
-  %tmp154.sroa.7.0..sroa_idx982 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.147.1.lcssa, i32 4
-  store i64 %level.sroa.128.7.lcssa, ptr %tmp154.sroa.7.0..sroa_idx982, align 8
+  %inc152 = add nsw i64 %level.sroa.149.1.lcssa, 1
+  %mul.i794 = mul nsw i64 %shr1.i, %level.sroa.18.0.copyload
+  %and.i.i796 = shl i64 %39, 5
+  %shl.i.i797 = and i64 %and.i.i796, 36028797018963936
+  %or.i.i799 = or i64 %shl.i.i797, %and.i689
+  %tmp154.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.149.1.lcssa, i32 0
+  store i64 %or.i.i799, ptr %tmp154.sroa.0.0..sroa_idx, align 8
+  %tmp154.sroa.4.0..sroa_idx985 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.149.1.lcssa, i32 1
+  store i64 %mul.i794, ptr %tmp154.sroa.4.0..sroa_idx985, align 8
+  %tmp154.sroa.5.0..sroa_idx987 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.149.1.lcssa, i32 2
+  store i64 %at.1, ptr %tmp154.sroa.5.0..sroa_idx987, align 8
+  %tmp154.sroa.6.0..sroa_idx989 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.149.1.lcssa, i32 3
+  store i64 %level.sroa.116.0, ptr %tmp154.sroa.6.0..sroa_idx989, align 8
+  %tmp154.sroa.7.0..sroa_idx991 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.149.1.lcssa, i32 4
+  store i64 %level.sroa.130.7.lcssa, ptr %tmp154.sroa.7.0..sroa_idx991, align 8
   br label %if.end180
 
 if.else156:
-  %inc971186 = phi i64 [ %inc971184, %land.end95.thread ], [ %inc97, %land.end95 ]
+  %inc971198 = phi i64 [ %inc971196, %land.end95.thread ], [ %inc97, %land.end95 ]
   %and157 = and i32 %cond, 1
   %tobool158.not = icmp eq i32 %and157, 0
   br i1 %tobool158.not, label %if.then159, label %if.end180
 
 if.then159:
-  %arrayidx.i798 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i673
-  %57 = load i64, ptr %arrayidx.i798, align 8
-  %shl.i799 = shl i64 %57, 5
-  %and.i800 = and i64 %37, 31
-  %or.i801 = or i64 %shl.i799, %and.i800
-  %cmp163.not1232 = icmp eq i64 %or.i801, %37
-  br i1 %cmp163.not1232, label %if.end180, label %for.body166
+  %arrayidx.i808 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i683
+  %58 = load i64, ptr %arrayidx.i808, align 8
+  %shl.i809 = shl i64 %58, 5
+  %and.i810 = and i64 %38, 31
+  %or.i811 = or i64 %shl.i809, %and.i810
+  %cmp163.not1244 = icmp eq i64 %or.i811, %38
+  br i1 %cmp163.not1244, label %if.end180, label %for.body166
 
 for.body166:
-  %other160.01234 = phi i64 [ %or.i835, %for.inc176 ], [ %or.i801, %if.then159 ]
-  %level.sroa.128.101233 = phi i64 [ %level.sroa.128.11, %for.inc176 ], [ %level.sroa.128.1.lcssa, %if.then159 ]
-  %shr = ashr i64 %other160.01234, 5
+  %other160.01246 = phi i64 [ %or.i845, %for.inc176 ], [ %or.i811, %if.then159 ]
+  %level.sroa.130.101245 = phi i64 [ %level.sroa.130.11, %for.inc176 ], [ %level.sroa.130.1.lcssa, %if.then159 ]
+  %shr = ashr i64 %other160.01246, 5
   %arrayidx167 = getelementptr inbounds i64, ptr %dirty_lines, i64 %shr
-  %58 = load i64, ptr %arrayidx167, align 8
-  %tobool168.not = icmp eq i64 %58, 0
+  %59 = load i64, ptr %arrayidx167, align 8
+  %tobool168.not = icmp eq i64 %59, 0
   br i1 %tobool168.not, label %for.inc176, label %land.lhs.true169
 
 land.lhs.true169:
-  %residency171 = getelementptr inbounds %struct.Record, ptr %records, i64 %other160.01234, i32 2
-  %59 = load i32, ptr %residency171, align 4
-  %and172 = and i32 %59, 2
+  %residency171 = getelementptr inbounds %struct.Record, ptr %records, i64 %other160.01246, i32 2
+  %60 = load i32, ptr %residency171, align 4
+  %and172 = and i32 %60, 2
   %tobool173.not = icmp eq i32 %and172, 0
   br i1 %tobool173.not, label %for.inc176, label %if.then174
 
 if.then174:
-  %arrayidx.i.i.i806 = getelementptr inbounds i64, ptr %groups, i64 %shr
-  %60 = load i64, ptr %arrayidx.i.i.i806, align 8
-  %shr1.i.i.i807 = ashr i64 %60, 50
-  %mul.i.i809 = mul nsw i64 %shr1.i.i.i807, %level.sroa.18.0.copyload
-  %and.i.i.i810 = shl i64 %60, 5
-  %shl.i.i.i811 = and i64 %and.i.i.i810, 36028797018963936
-  %and1.i.i.i812 = and i64 %other160.01234, 31
-  %or.i.i.i813 = or i64 %shl.i.i.i811, %and1.i.i.i812
-  %tmp.sroa.0.0..sroa_idx.i815 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.101233, i32 0
-  store i64 %or.i.i.i813, ptr %tmp.sroa.0.0..sroa_idx.i815, align 8
-  %tmp.sroa.4.0..sroa_idx21.i816 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.101233, i32 1
-  store i64 %mul.i.i809, ptr %tmp.sroa.4.0..sroa_idx21.i816, align 8
-  %tmp.sroa.5.0..sroa_idx23.i817 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.101233, i32 2
-  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx23.i817, align 8
-  %tmp.sroa.6.0..sroa_idx25.i818 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.101233, i32 3
-  store i64 %level.sroa.114.0, ptr %tmp.sroa.6.0..sroa_idx25.i818, align 8
-  %tmp.sroa.7.0..sroa_idx27.i819 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.101233, i32 4
-  store i64 %level.sroa.128.101233, ptr %tmp.sroa.7.0..sroa_idx27.i819, align 8
-  %inc.i820 = add nsw i64 %level.sroa.128.101233, 1
-  %and.i823 = lshr i32 %59, 1
-  %and.lobit.i824 = and i32 %and.i823, 1
-  %61 = zext i32 %and.lobit.i824 to i64
-  %sub.i827 = sub nuw nsw i64 %58, %61
-  store i64 %sub.i827, ptr %arrayidx167, align 8
-  %and10.i829 = and i32 %59, -3
-  store i32 %and10.i829, ptr %residency171, align 4
+  %arrayidx.i.i.i816 = getelementptr inbounds i64, ptr %groups, i64 %shr
+  %61 = load i64, ptr %arrayidx.i.i.i816, align 8
+  %shr1.i.i.i817 = ashr i64 %61, 50
+  %mul.i.i819 = mul nsw i64 %shr1.i.i.i817, %level.sroa.18.0.copyload
+  %and.i.i.i820 = shl i64 %61, 5
+  %shl.i.i.i821 = and i64 %and.i.i.i820, 36028797018963936
+  %and1.i.i.i822 = and i64 %other160.01246, 31
+  %or.i.i.i823 = or i64 %shl.i.i.i821, %and1.i.i.i822
+  %tmp.sroa.0.0..sroa_idx.i825 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.101245, i32 0
+  store i64 %or.i.i.i823, ptr %tmp.sroa.0.0..sroa_idx.i825, align 8
+  %tmp.sroa.4.0..sroa_idx21.i826 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.101245, i32 1
+  store i64 %mul.i.i819, ptr %tmp.sroa.4.0..sroa_idx21.i826, align 8
+  %tmp.sroa.5.0..sroa_idx23.i827 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.101245, i32 2
+  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx23.i827, align 8
+  %tmp.sroa.6.0..sroa_idx25.i828 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.101245, i32 3
+  store i64 %level.sroa.116.0, ptr %tmp.sroa.6.0..sroa_idx25.i828, align 8
+  %tmp.sroa.7.0..sroa_idx27.i829 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.101245, i32 4
+  store i64 %level.sroa.130.101245, ptr %tmp.sroa.7.0..sroa_idx27.i829, align 8
+  %inc.i830 = add nsw i64 %level.sroa.130.101245, 1
+  %and.i833 = lshr i32 %60, 1
+  %and.lobit.i834 = and i32 %and.i833, 1
+  %62 = zext i32 %and.lobit.i834 to i64
+  %sub.i837 = sub nuw nsw i64 %59, %62
+  store i64 %sub.i837, ptr %arrayidx167, align 8
+  %and10.i839 = and i32 %60, -3
+  store i32 %and10.i839, ptr %residency171, align 4
   br label %for.inc176
 
 for.inc176:
-  %level.sroa.128.11 = phi i64 [ %level.sroa.128.101233, %for.body166 ], [ %level.sroa.128.101233, %land.lhs.true169 ], [ %inc.i820, %if.then174 ]
-  %arrayidx.i832 = getelementptr inbounds i64, ptr %next_group, i64 %shr
-  %62 = load i64, ptr %arrayidx.i832, align 8
-  %shl.i833 = shl i64 %62, 5
-  %and.i834 = and i64 %other160.01234, 31
-  %or.i835 = or i64 %shl.i833, %and.i834
-  %cmp163.not = icmp eq i64 %or.i835, %37
+  %level.sroa.130.11 = phi i64 [ %level.sroa.130.101245, %for.body166 ], [ %level.sroa.130.101245, %land.lhs.true169 ], [ %inc.i830, %if.then174 ]
+  %arrayidx.i842 = getelementptr inbounds i64, ptr %next_group, i64 %shr
+  %63 = load i64, ptr %arrayidx.i842, align 8
+  %shl.i843 = shl i64 %63, 5
+  %and.i844 = and i64 %other160.01246, 31
+  %or.i845 = or i64 %shl.i843, %and.i844
+  %cmp163.not = icmp eq i64 %or.i845, %38
   br i1 %cmp163.not, label %if.end180, label %for.body166
 
 if.end180:
-  %inc971185 = phi i64 [ %inc97, %if.then149 ], [ %inc97, %land.lhs.true142 ], [ %inc97, %for.cond.cleanup105 ], [ %inc971186, %if.else156 ], [ %inc971186, %if.then159 ], [ %inc971186, %for.inc176 ]
-  %63 = phi i1 [ true, %if.then149 ], [ true, %land.lhs.true142 ], [ true, %for.cond.cleanup105 ], [ false, %if.else156 ], [ false, %if.then159 ], [ false, %for.inc176 ]
-  %level.sroa.151.9 = phi i64 [ %level.sroa.151.6.lcssa, %if.then149 ], [ %level.sroa.151.6.lcssa, %land.lhs.true142 ], [ %level.sroa.151.6.lcssa, %for.cond.cleanup105 ], [ %level.sroa.151.1.lcssa, %if.else156 ], [ %level.sroa.151.1.lcssa, %if.then159 ], [ %level.sroa.151.1.lcssa, %for.inc176 ]
-  %level.sroa.147.4 = phi i64 [ %inc152, %if.then149 ], [ %level.sroa.147.1.lcssa, %land.lhs.true142 ], [ %level.sroa.147.1.lcssa, %for.cond.cleanup105 ], [ %level.sroa.147.1.lcssa, %if.else156 ], [ %level.sroa.147.1.lcssa, %if.then159 ], [ %level.sroa.147.1.lcssa, %for.inc176 ]
-  %level.sroa.128.12 = phi i64 [ %level.sroa.128.7.lcssa, %if.then149 ], [ %level.sroa.128.7.lcssa, %land.lhs.true142 ], [ %level.sroa.128.7.lcssa, %for.cond.cleanup105 ], [ %level.sroa.128.1.lcssa, %if.else156 ], [ %level.sroa.128.1.lcssa, %if.then159 ], [ %level.sroa.128.11, %for.inc176 ]
+  %inc971197 = phi i64 [ %inc97, %if.then149 ], [ %inc97, %land.lhs.true142 ], [ %inc97, %for.cond.cleanup105 ], [ %inc971198, %if.else156 ], [ %inc971198, %if.then159 ], [ %inc971198, %for.inc176 ]
+  %64 = phi i1 [ true, %if.then149 ], [ true, %land.lhs.true142 ], [ true, %for.cond.cleanup105 ], [ false, %if.else156 ], [ false, %if.then159 ], [ false, %for.inc176 ]
+  %level.sroa.153.9 = phi i64 [ %level.sroa.153.6.lcssa, %if.then149 ], [ %level.sroa.153.6.lcssa, %land.lhs.true142 ], [ %level.sroa.153.6.lcssa, %for.cond.cleanup105 ], [ %level.sroa.153.1.lcssa, %if.else156 ], [ %level.sroa.153.1.lcssa, %if.then159 ], [ %level.sroa.153.1.lcssa, %for.inc176 ]
+  %level.sroa.149.4 = phi i64 [ %inc152, %if.then149 ], [ %level.sroa.149.1.lcssa, %land.lhs.true142 ], [ %level.sroa.149.1.lcssa, %for.cond.cleanup105 ], [ %level.sroa.149.1.lcssa, %if.else156 ], [ %level.sroa.149.1.lcssa, %if.then159 ], [ %level.sroa.149.1.lcssa, %for.inc176 ]
+  %level.sroa.130.12 = phi i64 [ %level.sroa.130.7.lcssa, %if.then149 ], [ %level.sroa.130.7.lcssa, %land.lhs.true142 ], [ %level.sroa.130.7.lcssa, %for.cond.cleanup105 ], [ %level.sroa.130.1.lcssa, %if.else156 ], [ %level.sroa.130.1.lcssa, %if.then159 ], [ %level.sroa.130.11, %for.inc176 ]
   %and181 = and i32 %cond, 8
   %tobool183.not = icmp eq i32 %and181, 0
   br i1 %tobool183.not, label %if.end218, label %if.then184
 
 if.then184:
-  %arrayidx185 = getelementptr inbounds %struct.Written, ptr %written, i64 %37
+  %arrayidx185 = getelementptr inbounds %struct.Written, ptr %written, i64 %38
   %arrayidx186 = getelementptr inbounds i64, ptr %addresses, i64 %at.1
-  %64 = load i64, ptr %arrayidx186, align 8
+  %65 = load i64, ptr %arrayidx186, align 8
   %arrayidx187 = getelementptr inbounds i64, ptr %ends, i64 %at.1
-  %65 = load i64, ptr %arrayidx187, align 8
-  %and.i.i839 = shl i64 %38, 5
-  %shl.i.i840 = and i64 %and.i.i839, 36028797018963936
-  %and1.i.i841 = and i64 %37, 31
-  %or.i.i842 = or i64 %shl.i.i840, %and1.i.i841
-  %mul.i844 = mul nsw i64 %or.i.i842, %level.sroa.16.0.copyload
-  %sub.i845 = sub nsw i64 %65, %mul.i844
-  %cmp.i846 = icmp slt i64 %sub.i845, %level.sroa.16.0.copyload
-  %sub..i847 = select i1 %cmp.i846, i64 %sub.i845, i64 %level.sroa.16.0.copyload
-  %cond.i848 = add nsw i64 %sub..i847, -1
-  %shr.i850 = ashr i64 %cond.i848, %level.sroa.34.0.copyload
-  %sh_prom.i851 = zext i64 %shr.i850 to i128
-  %shl.i852 = shl i128 2, %sh_prom.i851
-  %sub9.i853 = sub nsw i64 %64, %mul.i844
-  %shr12.i854 = ashr i64 %sub9.i853, %level.sroa.34.0.copyload
-  %sh_prom13.i855 = zext i64 %shr12.i854 to i128
-  %shl14.neg.i856 = shl nsw i128 -1, %sh_prom13.i855
-  %sub15.i857 = add i128 %shl.i852, %shl14.neg.i856
+  %66 = load i64, ptr %arrayidx187, align 8
+  %and.i.i849 = shl i64 %39, 5
+  %shl.i.i850 = and i64 %and.i.i849, 36028797018963936
+  %and1.i.i851 = and i64 %38, 31
+  %or.i.i852 = or i64 %shl.i.i850, %and1.i.i851
+  %mul.i854 = mul nsw i64 %or.i.i852, %level.sroa.16.0.copyload
+  %sub.i855 = sub nsw i64 %66, %mul.i854
+  %cmp.i856 = icmp slt i64 %sub.i855, %level.sroa.16.0.copyload
+  %sub..i857 = select i1 %cmp.i856, i64 %sub.i855, i64 %level.sroa.16.0.copyload
+  %cond.i858 = add nsw i64 %sub..i857, -1
+  %shr.i860 = ashr i64 %cond.i858, %level.sroa.34.0.copyload
+  %sh_prom.i861 = zext i64 %shr.i860 to i128
+  %shl.i862 = shl i128 2, %sh_prom.i861
+  %sub9.i863 = sub nsw i64 %65, %mul.i854
+  %shr12.i864 = ashr i64 %sub9.i863, %level.sroa.34.0.copyload
+  %sh_prom13.i865 = zext i64 %shr12.i864 to i128
+  %shl14.neg.i866 = shl nsw i128 -1, %sh_prom13.i865
+  %sub15.i867 = add i128 %shl.i862, %shl14.neg.i866
   %and190 = and i32 %cond, 4
   %tobool191.not = icmp eq i32 %and190, 0
   br i1 %tobool191.not, label %if.then184.if.end211_crit_edge, label %if.then192
 
 if.then184.if.end211_crit_edge:
   %bytes212.phi.trans.insert = getelementptr inbounds %struct.Written, ptr %arrayidx185, i64 0, i32 0
-  %.pre1245 = load i128, ptr %bytes212.phi.trans.insert, align 8
+  %.pre1257 = load i128, ptr %bytes212.phi.trans.insert, align 8
   br label %if.end211
 
 if.then192:
-  %inc195 = add nsw i64 %level.sroa.155.0, 1
+  %inc195 = add nsw i64 %level.sroa.157.0, 1
   %bytes198 = getelementptr inbounds %struct.Written, ptr %arrayidx185, i64 0, i32 0
-  %66 = load i128, ptr %bytes198, align 8
-  %and199 = and i128 %66, %sub15.i857
+  %67 = load i128, ptr %bytes198, align 8
+  %and199 = and i128 %67, %sub15.i867
   %cmp200 = icmp ne i128 %and199, 0
-  %67 = zext i1 %cmp200 to i64
-  %address204 = getelementptr inbounds %struct.Written, ptr %written, i64 %37, i32 1
-  %68 = load i64, ptr %address204, align 8
-  %site206 = getelementptr inbounds %struct.Written, ptr %written, i64 %37, i32 2
-  %69 = load i32, ptr %site206, align 8
-  %conv207 = sext i32 %69 to i64
-  %thread209 = getelementptr inbounds %struct.Written, ptr %written, i64 %37, i32 3
-  %70 = load i32, ptr %thread209, align 4
-  %conv210 = sext i32 %70 to i64
-  %.compoundliteral.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.155.0, i32 0
-  store i64 %level.sroa.114.0, ptr %.compoundliteral.sroa.0.0..sroa_idx, align 8
-  %.compoundliteral.sroa.2.0..sroa_idx414 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.155.0, i32 1
-  store i64 %67, ptr %.compoundliteral.sroa.2.0..sroa_idx414, align 8
-  %.compoundliteral.sroa.3.0..sroa_idx415 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.155.0, i32 2
-  store i64 %68, ptr %.compoundliteral.sroa.3.0..sroa_idx415, align 8
-  %.compoundliteral.sroa.4.0..sroa_idx416 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.155.0, i32 3
-  store i64 %conv207, ptr %.compoundliteral.sroa.4.0..sroa_idx416, align 8
-  %.compoundliteral.sroa.5.0..sroa_idx417 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.155.0, i32 4
-  store i64 %conv210, ptr %.compoundliteral.sroa.5.0..sroa_idx417, align 8
+  %68 = zext i1 %cmp200 to i64
+  %address204 = getelementptr inbounds %struct.Written, ptr %written, i64 %38, i32 1
+  %69 = load i64, ptr %address204, align 8
+  %site206 = getelementptr inbounds %struct.Written, ptr %written, i64 %38, i32 2
+  %70 = load i32, ptr %site206, align 8
+  %conv207 = sext i32 %70 to i64
+  %thread209 = getelementptr inbounds %struct.Written, ptr %written, i64 %38, i32 3
+  %71 = load i32, ptr %thread209, align 4
+  %conv210 = sext i32 %71 to i64
+  %.compoundliteral.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.157.0, i32 0
+  store i64 %level.sroa.116.0, ptr %.compoundliteral.sroa.0.0..sroa_idx, align 8
+  %.compoundliteral.sroa.2.0..sroa_idx421 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.157.0, i32 1
+  store i64 %68, ptr %.compoundliteral.sroa.2.0..sroa_idx421, align 8
+  %.compoundliteral.sroa.3.0..sroa_idx422 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.157.0, i32 2
+  store i64 %69, ptr %.compoundliteral.sroa.3.0..sroa_idx422, align 8
+  %.compoundliteral.sroa.4.0..sroa_idx423 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.157.0, i32 3
+  store i64 %conv207, ptr %.compoundliteral.sroa.4.0..sroa_idx423, align 8
+  %.compoundliteral.sroa.5.0..sroa_idx424 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.157.0, i32 4
+  store i64 %conv210, ptr %.compoundliteral.sroa.5.0..sroa_idx424, align 8
   br label %if.end211
 
 if.end211:
-  %71 = phi i128 [ %.pre1245, %if.then184.if.end211_crit_edge ], [ %66, %if.then192 ]
-  %level.sroa.155.1 = phi i64 [ %level.sroa.155.0, %if.then184.if.end211_crit_edge ], [ %inc195, %if.then192 ]
-  %neg = xor i128 %sub15.i857, -1
+  %72 = phi i128 [ %.pre1257, %if.then184.if.end211_crit_edge ], [ %67, %if.then192 ]
+  %level.sroa.157.1 = phi i64 [ %level.sroa.157.0, %if.then184.if.end211_crit_edge ], [ %inc195, %if.then192 ]
+  %neg = xor i128 %sub15.i867, -1
   %bytes212 = getelementptr inbounds %struct.Written, ptr %arrayidx185, i64 0, i32 0
-  %and213 = and i128 %71, %neg
+  %and213 = and i128 %72, %neg
   store i128 %and213, ptr %bytes212, align 8
   %tobool215.not = icmp eq i128 %and213, 0
   %cond216 = select i1 %tobool215.not, i32 -9, i32 -1
@@ -1157,235 +1170,239 @@ if.end211:
   br label %if.end218
 
 if.end218:
-  %level.sroa.155.2 = phi i64 [ %level.sroa.155.0, %if.end180 ], [ %level.sroa.155.1, %if.end211 ]
+  %level.sroa.157.2 = phi i64 [ %level.sroa.157.0, %if.end180 ], [ %level.sroa.157.1, %if.end211 ]
   %residency87.0 = phi i32 [ %cond, %if.end180 ], [ %and217, %if.end211 ]
   %capacity = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 0
-  %72 = load i64, ptr %capacity, align 8
-  %mul = mul nsw i64 %72, %shr1.i
+  %73 = load i64, ptr %capacity, align 8
+  %mul = mul nsw i64 %73, %shr1.i
   %add.ptr = getelementptr inbounds %struct.Node, ptr %all_nodes, i64 %mul
-  %node = getelementptr inbounds %struct.Record, ptr %records, i64 %37, i32 1
-  %73 = load i32, ptr %node, align 8
-  %cmp220 = icmp eq i32 %73, -1
-  br i1 %cmp220, label %if.then223, label %if.else226
+  %node = getelementptr inbounds %struct.Record, ptr %records, i64 %38, i32 1
+  %74 = load i32, ptr %node, align 8
+  %cmp220 = icmp eq i32 %74, -1
+  %or.cond = select i1 %tobool222, i1 %cmp220, i1 false
+  br i1 %or.cond, label %if.then225, label %if.else228
 
-if.then223:
+if.then225:
   %held.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 1
-  %74 = load i64, ptr %held.i, align 8
-  %cmp.i863 = icmp slt i64 %74, %72
-  br i1 %cmp.i863, label %if.then.i867, label %if.else.i
+  %75 = load i64, ptr %held.i, align 8
+  %cmp.i873 = icmp slt i64 %75, %73
+  br i1 %cmp.i873, label %if.then.i877, label %if.else.i
 
-if.then.i867:
-  %inc.i864 = add nsw i64 %74, 1
-  store i64 %inc.i864, ptr %held.i, align 8
-  %conv.i.i865 = trunc i64 %74 to i32
-  %newest.i.i866 = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 3
-  %75 = load i64, ptr %newest.i.i866, align 8
-  %newer.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %75, i32 2
-  store i32 %conv.i.i865, ptr %newer.i.i, align 4
-  %conv2.i.i = trunc i64 %75 to i32
-  %older.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %74, i32 1
+if.then.i877:
+  %inc.i874 = add nsw i64 %75, 1
+  store i64 %inc.i874, ptr %held.i, align 8
+  %conv.i.i875 = trunc i64 %75 to i32
+  %newest.i.i876 = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 3
+  %76 = load i64, ptr %newest.i.i876, align 8
+  %newer.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %76, i32 2
+  store i32 %conv.i.i875, ptr %newer.i.i, align 4
+  %conv2.i.i = trunc i64 %76 to i32
+  %older.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %75, i32 1
   store i32 %conv2.i.i, ptr %older.i.i, align 4
-  store i64 %74, ptr %newest.i.i866, align 8
+  store i64 %75, ptr %newest.i.i876, align 8
   br label %fill.exit
 
 if.else.i:
   %oldest.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 2
-  %76 = load i64, ptr %oldest.i, align 8
-  %slot2.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %76, i32 0
-  %77 = load i32, ptr %slot2.i, align 4
-  %conv.i868 = sext i32 %77 to i64
+  %77 = load i64, ptr %oldest.i, align 8
+  %slot2.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %77, i32 0
+  %78 = load i32, ptr %slot2.i, align 4
+  %conv.i878 = sext i32 %78 to i64
   %newest.i27.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 3
-  %78 = load i64, ptr %newest.i27.i, align 8
-  %cmp.i.i869 = icmp eq i64 %78, %76
-  br i1 %cmp.i.i869, label %if.else.i.make_newest.exit.i_crit_edge, label %if.end15.i.i875
+  %79 = load i64, ptr %newest.i27.i, align 8
+  %cmp.i.i879 = icmp eq i64 %79, %77
+  br i1 %cmp.i.i879, label %if.else.i.make_newest.exit.i_crit_edge, label %if.end15.i.i885
 
 if.else.i.make_newest.exit.i_crit_edge:
-  %.pre1250 = trunc i64 %76 to i32
+  %.pre1262 = trunc i64 %77 to i32
   br label %make_newest.exit.i
 
-if.end15.i.i875:
-  %older1.i.i870 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %76, i32 1
-  %newer3.i.i871 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %76, i32 2
-  %79 = load i32, ptr %newer3.i.i871, align 4
-  %conv4.i.i872 = sext i32 %79 to i64
-  store i64 %conv4.i.i872, ptr %oldest.i, align 8
-  %conv.i.i.i = trunc i64 %76 to i32
-  %newer.i.i.i873 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %78, i32 2
-  store i32 %conv.i.i.i, ptr %newer.i.i.i873, align 4
-  %conv2.i.i.i874 = trunc i64 %78 to i32
-  store i32 %conv2.i.i.i874, ptr %older1.i.i870, align 4
-  store i64 %76, ptr %newest.i27.i, align 8
+if.end15.i.i885:
+  %older1.i.i880 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %77, i32 1
+  %newer3.i.i881 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %77, i32 2
+  %80 = load i32, ptr %newer3.i.i881, align 4
+  %conv4.i.i882 = sext i32 %80 to i64
+  store i64 %conv4.i.i882, ptr %oldest.i, align 8
+  %conv.i.i.i = trunc i64 %77 to i32
+  %newer.i.i.i883 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %79, i32 2
+  store i32 %conv.i.i.i, ptr %newer.i.i.i883, align 4
+  %conv2.i.i.i884 = trunc i64 %79 to i32
+  store i32 %conv2.i.i.i884, ptr %older1.i.i880, align 4
+  store i64 %77, ptr %newest.i27.i, align 8
   br label %make_newest.exit.i
 
 make_newest.exit.i:
-  %.pre1247.pre-phi = phi i32 [ %.pre1250, %if.else.i.make_newest.exit.i_crit_edge ], [ %conv.i.i.i, %if.end15.i.i875 ]
-  %node.i876 = getelementptr inbounds %struct.Record, ptr %records, i64 %conv.i868, i32 1
-  store i32 -1, ptr %node.i876, align 8
+  %.pre1259.pre-phi = phi i32 [ %.pre1262, %if.else.i.make_newest.exit.i_crit_edge ], [ %conv.i.i.i, %if.end15.i.i885 ]
+  %node.i886 = getelementptr inbounds %struct.Record, ptr %records, i64 %conv.i878, i32 1
+  store i32 -1, ptr %node.i886, align 8
   br label %fill.exit
 
 fill.exit:
-  %conv9.i.pre-phi = phi i32 [ %conv.i.i865, %if.then.i867 ], [ %.pre1247.pre-phi, %make_newest.exit.i ]
-  %80 = phi i64 [ %74, %if.then.i867 ], [ %76, %make_newest.exit.i ]
-  %victim.0.i = phi i64 [ -1, %if.then.i867 ], [ %conv.i868, %make_newest.exit.i ]
-  %conv5.i = trunc i64 %37 to i32
-  %slot7.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %80, i32 0
+  %conv9.i.pre-phi = phi i32 [ %conv.i.i875, %if.then.i877 ], [ %.pre1259.pre-phi, %make_newest.exit.i ]
+  %81 = phi i64 [ %75, %if.then.i877 ], [ %77, %make_newest.exit.i ]
+  %victim.0.i = phi i64 [ -1, %if.then.i877 ], [ %conv.i878, %make_newest.exit.i ]
+  %conv5.i = trunc i64 %38 to i32
+  %slot7.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %81, i32 0
   store i32 %conv5.i, ptr %slot7.i, align 4
   store i32 %conv9.i.pre-phi, ptr %node, align 8
-  br label %if.end230
+  br label %if.end236
 
-if.else226:
-  %conv229 = sext i32 %73 to i64
-  %newest.i879 = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 3
-  %81 = load i64, ptr %newest.i879, align 8
-  %cmp.i880 = icmp eq i64 %81, %conv229
-  br i1 %cmp.i880, label %if.end230, label %if.end.i882
+if.else228:
+  br i1 %tobool222, label %if.then231, label %if.end236
 
-if.end.i882:
-  %older1.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv229, i32 1
-  %82 = load i32, ptr %older1.i, align 4
-  %newer3.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv229, i32 2
-  %83 = load i32, ptr %newer3.i, align 4
-  %conv4.i = sext i32 %83 to i64
-  %oldest.i881 = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 2
-  %84 = load i64, ptr %oldest.i881, align 8
-  %cmp5.i = icmp eq i64 %84, %conv229
-  br i1 %cmp5.i, label %if.then7.i, label %if.else.i885
+if.then231:
+  %conv234 = sext i32 %74 to i64
+  %newest.i889 = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 3
+  %82 = load i64, ptr %newest.i889, align 8
+  %cmp.i890 = icmp eq i64 %82, %conv234
+  br i1 %cmp.i890, label %if.end236, label %if.end.i892
+
+if.end.i892:
+  %older1.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv234, i32 1
+  %83 = load i32, ptr %older1.i, align 4
+  %newer3.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv234, i32 2
+  %84 = load i32, ptr %newer3.i, align 4
+  %conv4.i = sext i32 %84 to i64
+  %oldest.i891 = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 2
+  %85 = load i64, ptr %oldest.i891, align 8
+  %cmp5.i = icmp eq i64 %85, %conv234
+  br i1 %cmp5.i, label %if.then7.i, label %if.else.i895
 
 if.then7.i:
-  store i64 %conv4.i, ptr %oldest.i881, align 8
+  store i64 %conv4.i, ptr %oldest.i891, align 8
   br label %if.end15.i
 
-if.else.i885:
-  %conv.i883 = sext i32 %82 to i64
-  %newer11.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv.i883, i32 2
-  store i32 %83, ptr %newer11.i, align 4
+if.else.i895:
+  %conv.i893 = sext i32 %83 to i64
+  %newer11.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv.i893, i32 2
+  store i32 %84, ptr %newer11.i, align 4
   %older14.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv4.i, i32 1
-  store i32 %82, ptr %older14.i, align 4
+  store i32 %83, ptr %older14.i, align 4
   br label %if.end15.i
 
 if.end15.i:
-  %newer.i.i886 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %81, i32 2
-  store i32 %73, ptr %newer.i.i886, align 4
-  %conv2.i.i887 = trunc i64 %81 to i32
-  store i32 %conv2.i.i887, ptr %older1.i, align 4
-  store i64 %conv229, ptr %newest.i879, align 8
-  br label %if.end230
+  %newer.i.i896 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %82, i32 2
+  store i32 %74, ptr %newer.i.i896, align 4
+  %conv2.i.i897 = trunc i64 %82 to i32
+  store i32 %conv2.i.i897, ptr %older1.i, align 4
+  store i64 %conv234, ptr %newest.i889, align 8
+  br label %if.end236
 
-if.end230:
-  %twins_victim.0 = phi i64 [ %victim.0.i, %fill.exit ], [ -1, %if.else226 ], [ -1, %if.end15.i ]
-  %mul232 = mul nsw i64 %shr1.i, %level.sroa.0.0.copyload
-  %add233 = add nsw i64 %mul232, %and85
-  %shr234 = ashr i32 %residency87.0, 4
-  %conv235 = sext i32 %shr234 to i64
-  %mul237 = mul nsw i64 %add233, %level.sroa.8.0.copyload
-  %add.ptr238 = getelementptr inbounds %struct.Way, ptr %all_ways, i64 %mul237
-  %add.ptr242 = getelementptr inbounds i64, ptr %all_stamps, i64 %mul237
-  %and243 = and i32 %residency87.0, 1
-  %tobool244.not = icmp eq i32 %and243, 0
-  br i1 %tobool244.not, label %if.else259, label %if.then245
+if.end236:
+  %twins_victim.0 = phi i64 [ %victim.0.i, %fill.exit ], [ -1, %if.else228 ], [ -1, %if.then231 ], [ -1, %if.end15.i ]
+  %mul238 = mul nsw i64 %shr1.i, %level.sroa.0.0.copyload
+  %add239 = add nsw i64 %mul238, %and85
+  %shr240 = ashr i32 %residency87.0, 4
+  %conv241 = sext i32 %shr240 to i64
+  %mul243 = mul nsw i64 %add239, %level.sroa.8.0.copyload
+  %add.ptr244 = getelementptr inbounds %struct.Way, ptr %all_ways, i64 %mul243
+  %add.ptr248 = getelementptr inbounds i64, ptr %all_stamps, i64 %mul243
+  %and249 = and i32 %residency87.0, 1
+  %tobool250.not = icmp eq i32 %and249, 0
+  br i1 %tobool250.not, label %if.else265, label %if.then251
 
-if.then245:
-  br i1 %tobool16.not, label %if.end252, label %if.then248
+if.then251:
+  br i1 %tobool16.not, label %if.end258, label %if.then254
 
-if.then248:
-  br i1 %cmp13.i888, label %for.body.i893, label %depth_of.exit
+if.then254:
+  br i1 %cmp13.i, label %for.body.i902, label %depth_of.exit
 
-for.body.i893:
-  %way.015.i = phi i64 [ %inc.i896, %land.end.i ], [ 0, %if.then248 ]
-  %depth.014.i = phi i64 [ %add.i895, %land.end.i ], [ 0, %if.then248 ]
-  %arrayidx.i891 = getelementptr inbounds i64, ptr %add.ptr242, i64 %way.015.i
-  %85 = load i64, ptr %arrayidx.i891, align 8
-  %tobool.not.i892 = icmp eq i64 %85, 0
-  br i1 %tobool.not.i892, label %land.end.i, label %land.rhs.i
+for.body.i902:
+  %way.015.i = phi i64 [ %inc.i905, %land.end.i ], [ 0, %if.then254 ]
+  %depth.014.i = phi i64 [ %add.i904, %land.end.i ], [ 0, %if.then254 ]
+  %arrayidx.i900 = getelementptr inbounds i64, ptr %add.ptr248, i64 %way.015.i
+  %86 = load i64, ptr %arrayidx.i900, align 8
+  %tobool.not.i901 = icmp eq i64 %86, 0
+  br i1 %tobool.not.i901, label %land.end.i, label %land.rhs.i
 
 land.rhs.i:
-  %slot.i = getelementptr inbounds %struct.Way, ptr %add.ptr238, i64 %way.015.i, i32 0
-  %86 = load i64, ptr %slot.i, align 8
-  %last_touch4.i = getelementptr inbounds %struct.Record, ptr %records, i64 %86, i32 0
-  %87 = load i64, ptr %last_touch4.i, align 8
-  %cmp5.i894 = icmp sge i64 %87, %40
+  %slot.i = getelementptr inbounds %struct.Way, ptr %add.ptr244, i64 %way.015.i, i32 0
+  %87 = load i64, ptr %slot.i, align 8
+  %last_touch4.i = getelementptr inbounds %struct.Record, ptr %records, i64 %87, i32 0
+  %88 = load i64, ptr %last_touch4.i, align 8
+  %cmp5.i903 = icmp sge i64 %88, %41
   br label %land.end.i
 
 land.end.i:
-  %88 = phi i1 [ false, %for.body.i893 ], [ %cmp5.i894, %land.rhs.i ]
-  %89 = zext i1 %88 to i64
-  %add.i895 = add nuw nsw i64 %depth.014.i, %89
-  %inc.i896 = add nuw nsw i64 %way.015.i, 1
-  %exitcond.not.i897 = icmp eq i64 %inc.i896, %level.sroa.8.0.copyload
-  br i1 %exitcond.not.i897, label %depth_of.exit, label %for.body.i893
+  %89 = phi i1 [ false, %for.body.i902 ], [ %cmp5.i903, %land.rhs.i ]
+  %90 = zext i1 %89 to i64
+  %add.i904 = add nuw nsw i64 %depth.014.i, %90
+  %inc.i905 = add nuw nsw i64 %way.015.i, 1
+  %exitcond.not.i906 = icmp eq i64 %inc.i905, %level.sroa.8.0.copyload
+  br i1 %exitcond.not.i906, label %depth_of.exit, label %for.body.i902
 
 depth_of.exit:
-  %depth.0.lcssa.i = phi i64 [ 0, %if.then248 ], [ %add.i895, %land.end.i ]
-  %conv250 = trunc i64 %depth.0.lcssa.i to i32
-  %arrayidx251 = getelementptr inbounds i32, ptr %depths, i64 %at.1
-  store i32 %conv250, ptr %arrayidx251, align 4
-  br label %if.end252
+  %depth.0.lcssa.i = phi i64 [ 0, %if.then254 ], [ %add.i904, %land.end.i ]
+  %conv256 = trunc i64 %depth.0.lcssa.i to i32
+  %arrayidx257 = getelementptr inbounds i32, ptr %depths, i64 %at.1
+  store i32 %conv256, ptr %arrayidx257, align 4
+  br label %if.end258
 
-if.end252:
-  br i1 %cmp, label %if.end351.thread, label %if.end351
+if.end258:
+  br i1 %cmp, label %if.end357.thread, label %if.end357
 
-if.end351.thread:
-  %arrayidx257 = getelementptr inbounds i64, ptr %add.ptr242, i64 %conv235
-  store i64 %inc971185, ptr %arrayidx257, align 8
-  br label %if.end360
+if.end357.thread:
+  %arrayidx263 = getelementptr inbounds i64, ptr %add.ptr248, i64 %conv241
+  store i64 %inc971197, ptr %arrayidx263, align 8
+  br label %if.end366
 
-if.else259:
-  %cmp262 = icmp ne i64 %twins_victim.0, -1
-  %or.cond = select i1 %tobool260, i1 %cmp262, i1 false
-  br i1 %or.cond, label %if.then264, label %if.else269
+if.else265:
+  %cmp268 = icmp ne i64 %twins_victim.0, -1
+  %or.cond377 = select i1 %tobool266, i1 %cmp268, i1 false
+  br i1 %or.cond377, label %if.then270, label %if.else275
 
-if.then264:
-  %residency266 = getelementptr inbounds %struct.Record, ptr %records, i64 %twins_victim.0, i32 2
-  %90 = load i32, ptr %residency266, align 4
-  %shr267 = ashr i32 %90, 4
-  %conv268 = sext i32 %shr267 to i64
-  br label %if.end272
+if.then270:
+  %residency272 = getelementptr inbounds %struct.Record, ptr %records, i64 %twins_victim.0, i32 2
+  %91 = load i32, ptr %residency272, align 4
+  %shr273 = ashr i32 %91, 4
+  %conv274 = sext i32 %shr273 to i64
+  br label %if.end278
 
-if.else269:
-  %arrayidx270 = getelementptr inbounds i64, ptr %set_states, i64 %add233
-  br i1 %cmp13.i888, label %for.body.i906, label %for.cond.cleanup.i
+if.else275:
+  %arrayidx276 = getelementptr inbounds i64, ptr %set_states, i64 %add239
+  br i1 %cmp13.i, label %for.body.i915, label %for.cond.cleanup.i
 
 for.cond.cleanup.i:
-  %first.0.lcssa.i = phi i64 [ -1, %if.else269 ], [ %cond.i903, %for.body.i906 ]
-  %and.i899 = and i64 %first.0.lcssa.i, 16777215
-  br i1 %cmp2.i, label %if.then.i911, label %if.end.i913
+  %first.0.lcssa.i = phi i64 [ -1, %if.else275 ], [ %cond.i912, %for.body.i915 ]
+  %and.i908 = and i64 %first.0.lcssa.i, 16777215
+  br i1 %cmp2.i, label %if.then.i920, label %if.end.i922
 
-for.body.i906:
-  %first.072.i = phi i64 [ %cond.i903, %for.body.i906 ], [ -1, %if.else269 ]
-  %way.071.i = phi i64 [ %inc.i904, %for.body.i906 ], [ 0, %if.else269 ]
-  %arrayidx.i900 = getelementptr inbounds i64, ptr %add.ptr242, i64 %way.071.i
-  %91 = load i64, ptr %arrayidx.i900, align 8
-  %shl.i901 = shl i64 %91, 24
-  %or.i902 = or i64 %shl.i901, %way.071.i
-  %cmp1.i = icmp ult i64 %or.i902, %first.072.i
-  %cond.i903 = select i1 %cmp1.i, i64 %or.i902, i64 %first.072.i
-  %inc.i904 = add nuw nsw i64 %way.071.i, 1
-  %exitcond.not.i905 = icmp eq i64 %inc.i904, %level.sroa.8.0.copyload
-  br i1 %exitcond.not.i905, label %for.cond.cleanup.i, label %for.body.i906
+for.body.i915:
+  %first.072.i = phi i64 [ %cond.i912, %for.body.i915 ], [ -1, %if.else275 ]
+  %way.071.i = phi i64 [ %inc.i913, %for.body.i915 ], [ 0, %if.else275 ]
+  %arrayidx.i909 = getelementptr inbounds i64, ptr %add.ptr248, i64 %way.071.i
+  %92 = load i64, ptr %arrayidx.i909, align 8
+  %shl.i910 = shl i64 %92, 24
+  %or.i911 = or i64 %shl.i910, %way.071.i
+  %cmp1.i = icmp ult i64 %or.i911, %first.072.i
+  %cond.i912 = select i1 %cmp1.i, i64 %or.i911, i64 %first.072.i
+  %inc.i913 = add nuw nsw i64 %way.071.i, 1
+  %exitcond.not.i914 = icmp eq i64 %inc.i913, %level.sroa.8.0.copyload
+  br i1 %exitcond.not.i914, label %for.cond.cleanup.i, label %for.body.i915
 
-if.then.i911:
-  %92 = load i64, ptr %arrayidx270, align 8
-  %inc3.i = add nsw i64 %92, 1
-  store i64 %inc3.i, ptr %arrayidx270, align 8
-  %mul.i908 = mul nsw i64 %92, %level.sroa.0.0.copyload
-  %add.i909 = add nsw i64 %mul.i908, %and85
-  %93 = mul i64 %add.i909, -7046029254386353131
-  %mul5.i = add i64 %93, -7046029254386353131
-  %tobool.not.i910 = icmp ult i64 %first.0.lcssa.i, 16777216
-  br i1 %tobool.not.i910, label %if.end272, label %cond.true6.i
+if.then.i920:
+  %93 = load i64, ptr %arrayidx276, align 8
+  %inc3.i = add nsw i64 %93, 1
+  store i64 %inc3.i, ptr %arrayidx276, align 8
+  %mul.i917 = mul nsw i64 %93, %level.sroa.0.0.copyload
+  %add.i918 = add nsw i64 %mul.i917, %and85
+  %94 = mul i64 %add.i918, -7046029254386353131
+  %mul5.i = add i64 %94, -7046029254386353131
+  %tobool.not.i919 = icmp ult i64 %first.0.lcssa.i, 16777216
+  br i1 %tobool.not.i919, label %if.end278, label %cond.true6.i
 
 cond.true6.i:
   %shr7.i = lshr i64 %mul5.i, 32
   %xor.i = xor i64 %shr7.i, %mul5.i
-  %mul8.i912 = mul i64 %xor.i, -2960836687051489901
-  %shr9.i = lshr i64 %mul8.i912, 33
+  %mul8.i921 = mul i64 %xor.i, -2960836687051489901
+  %shr9.i = lshr i64 %mul8.i921, 33
   %rem.i = urem i64 %shr9.i, %level.sroa.8.0.copyload
-  br label %if.end272
+  br label %if.end278
 
-if.end.i913:
+if.end.i922:
   %tobool16.i = icmp ugt i64 %first.0.lcssa.i, 16777215
   %or.cond.i = select i1 %cmp15.i, i1 %tobool16.i, i1 false
-  br i1 %or.cond.i, label %if.end18.i, label %if.end272
+  br i1 %or.cond.i, label %if.end18.i, label %if.end278
 
 if.end18.i:
   call void @llvm.lifetime.start.p0(ptr %low.i)
@@ -1395,14 +1412,14 @@ if.end18.i:
   br i1 %cmp2177.i, label %for.body23.lr.ph.i, label %for.cond.cleanup22.i
 
 for.body23.lr.ph.i:
-  %94 = load i64, ptr %arrayidx270, align 8
+  %95 = load i64, ptr %arrayidx276, align 8
   br label %for.body23.i
 
 for.cond.cleanup22.i:
   %low.0.low.0..lcssa.i = phi i64 [ 0, %if.end18.i ], [ %low.i.0.low.i.0.low.0.low.0.low.0..i, %for.body23.i ]
   call void @llvm.lifetime.end.p0(ptr %high.i)
   call void @llvm.lifetime.end.p0(ptr %low.i)
-  br label %if.end272
+  br label %if.end278
 
 for.body23.i:
   %low.0.low.0.79.i = phi i64 [ 0, %for.body23.lr.ph.i ], [ %low.i.0.low.i.0.low.0.low.0.low.0..i, %for.body23.i ]
@@ -1411,214 +1428,214 @@ for.body23.i:
   %add25.i = add i64 %add24.i, %high.0.high.0.78.i
   %div.i = sdiv i64 %add25.i, 2
   %sub26.i = add nsw i64 %div.i, -1
-  %95 = shl nuw i64 1, %sub26.i
-  %96 = and i64 %95, %94
-  %tobool29.not.i = icmp eq i64 %96, 0
+  %96 = shl nuw i64 1, %sub26.i
+  %97 = and i64 %96, %95
+  %tobool29.not.i = icmp eq i64 %97, 0
   %low.high.i = select i1 %tobool29.not.i, ptr %high.i, ptr %low.i
   store i64 %div.i, ptr %low.high.i, align 8
   %high.i.0.high.i.0.high.0.high.0.high.0..i = load i64, ptr %high.i, align 8
   %low.i.0.low.i.0.low.0.low.0.low.0..i = load i64, ptr %low.i, align 8
-  %sub.i914 = sub nsw i64 %high.i.0.high.i.0.high.0.high.0.high.0..i, %low.i.0.low.i.0.low.0.low.0.low.0..i
-  %cmp21.i = icmp sgt i64 %sub.i914, 1
+  %sub.i923 = sub nsw i64 %high.i.0.high.i.0.high.0.high.0.high.0..i, %low.i.0.low.i.0.low.0.low.0.low.0..i
+  %cmp21.i = icmp sgt i64 %sub.i923, 1
   br i1 %cmp21.i, label %for.body23.i, label %for.cond.cleanup22.i
 
-if.end272:
-  %way.0 = phi i64 [ %conv268, %if.then264 ], [ %low.0.low.0..lcssa.i, %for.cond.cleanup22.i ], [ %rem.i, %cond.true6.i ], [ %and.i899, %if.then.i911 ], [ %and.i899, %if.end.i913 ]
-  %inc276 = add nsw i64 %level.sroa.114.0, 1
-  %arrayidx277 = getelementptr inbounds %struct.Way, ptr %add.ptr238, i64 %way.0
-  %slot278 = getelementptr inbounds %struct.Way, ptr %arrayidx277, i64 0, i32 0
-  %97 = load i64, ptr %slot278, align 8
-  %and279 = and i32 %residency87.0, 4
-  %tobool280.not = icmp eq i32 %and279, 0
-  %cond288 = select i1 %cmp220, i8 1, i8 2
-  %spec.select = select i1 %cmp88, i8 0, i8 %cond288
-  %cond292 = select i1 %tobool280.not, i8 %spec.select, i8 3
-  %arrayidx294 = getelementptr inbounds i64, ptr %add.ptr242, i64 %way.0
-  %98 = load i64, ptr %arrayidx294, align 8
-  %tobool295.not = icmp eq i64 %98, 0
-  br i1 %tobool295.not, label %cond.end310, label %cond.true307
+if.end278:
+  %way.0 = phi i64 [ %conv274, %if.then270 ], [ %low.0.low.0..lcssa.i, %for.cond.cleanup22.i ], [ %rem.i, %cond.true6.i ], [ %and.i908, %if.then.i920 ], [ %and.i908, %if.end.i922 ]
+  %inc282 = add nsw i64 %level.sroa.116.0, 1
+  %arrayidx283 = getelementptr inbounds %struct.Way, ptr %add.ptr244, i64 %way.0
+  %slot284 = getelementptr inbounds %struct.Way, ptr %arrayidx283, i64 0, i32 0
+  %98 = load i64, ptr %slot284, align 8
+  %and285 = and i32 %residency87.0, 4
+  %tobool286.not = icmp eq i32 %and285, 0
+  %cond294 = select i1 %cmp220, i8 1, i8 2
+  %spec.select = select i1 %cmp88, i8 0, i8 %cond294
+  %cond298 = select i1 %tobool286.not, i8 %spec.select, i8 3
+  %arrayidx300 = getelementptr inbounds i64, ptr %add.ptr248, i64 %way.0
+  %99 = load i64, ptr %arrayidx300, align 8
+  %tobool301.not = icmp eq i64 %99, 0
+  br i1 %tobool301.not, label %cond.end316, label %cond.true313
 
-cond.true307:
-  %residency298 = getelementptr inbounds %struct.Record, ptr %records, i64 %97, i32 2
-  %99 = load i32, ptr %residency298, align 4
-  %and299 = and i32 %99, 2
-  %tobool300 = icmp ne i32 %and299, 0
-  %and299.lobit = lshr exact i32 %and299, 1
-  %100 = trunc i32 %and299.lobit to i8
-  %shr.i916 = ashr i64 %97, 5
-  %arrayidx.i917 = getelementptr inbounds i64, ptr %groups, i64 %shr.i916
-  %101 = load i64, ptr %arrayidx.i917, align 8
-  %and.i918 = shl i64 %101, 5
-  %shl.i919 = and i64 %and.i918, 36028797018963936
-  %and1.i = and i64 %97, 31
-  %or.i920 = or i64 %shl.i919, %and1.i
-  br label %cond.end310
+cond.true313:
+  %residency304 = getelementptr inbounds %struct.Record, ptr %records, i64 %98, i32 2
+  %100 = load i32, ptr %residency304, align 4
+  %and305 = and i32 %100, 2
+  %tobool306 = icmp ne i32 %and305, 0
+  %and305.lobit = lshr exact i32 %and305, 1
+  %101 = trunc i32 %and305.lobit to i8
+  %shr.i925 = ashr i64 %98, 5
+  %arrayidx.i926 = getelementptr inbounds i64, ptr %groups, i64 %shr.i925
+  %102 = load i64, ptr %arrayidx.i926, align 8
+  %and.i927 = shl i64 %102, 5
+  %shl.i928 = and i64 %and.i927, 36028797018963936
+  %and1.i = and i64 %98, 31
+  %or.i929 = or i64 %shl.i928, %and1.i
+  br label %cond.end316
 
-cond.end310:
-  %conv3031190 = phi i8 [ %100, %cond.true307 ], [ 0, %if.end272 ]
-  %102 = phi i1 [ %tobool300, %cond.true307 ], [ false, %if.end272 ]
-  %cond311 = phi i64 [ %or.i920, %cond.true307 ], [ -1, %if.end272 ]
-  %103 = getelementptr inbounds i64, ptr %missed, i64 %level.sroa.114.0
-  store i64 %at.1, ptr %103, align 8
-  %arrayidx312 = getelementptr inbounds i64, ptr %victims, i64 %level.sroa.114.0
-  store i64 %cond311, ptr %arrayidx312, align 8
-  %address314 = getelementptr inbounds %struct.Way, ptr %arrayidx277, i64 0, i32 1
-  %104 = load i64, ptr %address314, align 8
-  %arrayidx315 = getelementptr inbounds i64, ptr %victim_addresses, i64 %level.sroa.114.0
-  store i64 %104, ptr %arrayidx315, align 8
-  %sub318 = sub nsw i64 %inc971185, %40
-  %.compoundliteral317.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.114.0, i32 0
-  store i64 %sub318, ptr %.compoundliteral317.sroa.0.0..sroa_idx, align 8
-  %.compoundliteral317.sroa.2.0..sroa_idx372 = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.114.0, i32 1
-  store i32 -2, ptr %.compoundliteral317.sroa.2.0..sroa_idx372, align 8
-  %.compoundliteral317.sroa.3.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.114.0, i32 2
-  store i8 %cond292, ptr %.compoundliteral317.sroa.3.0..sroa_idx, align 4
-  %.compoundliteral317.sroa.4.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.114.0, i32 3
-  store i8 %conv3031190, ptr %.compoundliteral317.sroa.4.0..sroa_idx, align 1
-  br i1 %102, label %if.then321, label %if.end322
+cond.end316:
+  %conv3091202 = phi i8 [ %101, %cond.true313 ], [ 0, %if.end278 ]
+  %103 = phi i1 [ %tobool306, %cond.true313 ], [ false, %if.end278 ]
+  %cond317 = phi i64 [ %or.i929, %cond.true313 ], [ -1, %if.end278 ]
+  %104 = getelementptr inbounds i64, ptr %missed, i64 %level.sroa.116.0
+  store i64 %at.1, ptr %104, align 8
+  %arrayidx318 = getelementptr inbounds i64, ptr %victims, i64 %level.sroa.116.0
+  store i64 %cond317, ptr %arrayidx318, align 8
+  %address320 = getelementptr inbounds %struct.Way, ptr %arrayidx283, i64 0, i32 1
+  %105 = load i64, ptr %address320, align 8
+  %arrayidx321 = getelementptr inbounds i64, ptr %victim_addresses, i64 %level.sroa.116.0
+  store i64 %105, ptr %arrayidx321, align 8
+  %sub324 = sub nsw i64 %inc971197, %41
+  %.compoundliteral323.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.116.0, i32 0
+  store i64 %sub324, ptr %.compoundliteral323.sroa.0.0..sroa_idx, align 8
+  %.compoundliteral323.sroa.2.0..sroa_idx379 = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.116.0, i32 1
+  store i32 -2, ptr %.compoundliteral323.sroa.2.0..sroa_idx379, align 8
+  %.compoundliteral323.sroa.3.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.116.0, i32 2
+  store i8 %cond298, ptr %.compoundliteral323.sroa.3.0..sroa_idx, align 4
+  %.compoundliteral323.sroa.4.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.116.0, i32 3
+  store i8 %conv3091202, ptr %.compoundliteral323.sroa.4.0..sroa_idx, align 1
+  br i1 %103, label %if.then327, label %if.end328
 
-if.then321:
-  %shr.i.i.i924 = ashr i64 %97, 5
-  %arrayidx.i.i.i925 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i924
-  %105 = load i64, ptr %arrayidx.i.i.i925, align 8
-  %shr1.i.i.i926 = ashr i64 %105, 50
-  %mul.i.i928 = mul nsw i64 %shr1.i.i.i926, %level.sroa.18.0.copyload
-  %and.i.i.i929 = shl i64 %105, 5
-  %shl.i.i.i930 = and i64 %and.i.i.i929, 36028797018963936
-  %and1.i.i.i931 = and i64 %97, 31
-  %or.i.i.i932 = or i64 %shl.i.i.i930, %and1.i.i.i931
-  %tmp.sroa.0.0..sroa_idx.i934 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.12, i32 0
-  store i64 %or.i.i.i932, ptr %tmp.sroa.0.0..sroa_idx.i934, align 8
-  %tmp.sroa.4.0..sroa_idx21.i935 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.12, i32 1
-  store i64 %mul.i.i928, ptr %tmp.sroa.4.0..sroa_idx21.i935, align 8
-  %tmp.sroa.5.0..sroa_idx23.i936 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.12, i32 2
-  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx23.i936, align 8
-  %tmp.sroa.6.0..sroa_idx25.i937 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.12, i32 3
-  store i64 %inc276, ptr %tmp.sroa.6.0..sroa_idx25.i937, align 8
-  %tmp.sroa.7.0..sroa_idx27.i938 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.128.12, i32 4
-  store i64 %level.sroa.128.12, ptr %tmp.sroa.7.0..sroa_idx27.i938, align 8
-  %inc.i939 = add nsw i64 %level.sroa.128.12, 1
-  %residency.i941 = getelementptr inbounds %struct.Record, ptr %records, i64 %97, i32 2
-  %106 = load i32, ptr %residency.i941, align 4
-  %and.i942 = lshr i32 %106, 1
-  %and.lobit.i943 = and i32 %and.i942, 1
-  %107 = zext i32 %and.lobit.i943 to i64
-  %arrayidx6.i945 = getelementptr inbounds i64, ptr %dirty_lines, i64 %shr.i.i.i924
-  %108 = load i64, ptr %arrayidx6.i945, align 8
-  %sub.i946 = sub nsw i64 %108, %107
-  store i64 %sub.i946, ptr %arrayidx6.i945, align 8
-  %and10.i948 = and i32 %106, -3
-  store i32 %and10.i948, ptr %residency.i941, align 4
-  br label %if.end322
+if.then327:
+  %shr.i.i.i933 = ashr i64 %98, 5
+  %arrayidx.i.i.i934 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i933
+  %106 = load i64, ptr %arrayidx.i.i.i934, align 8
+  %shr1.i.i.i935 = ashr i64 %106, 50
+  %mul.i.i937 = mul nsw i64 %shr1.i.i.i935, %level.sroa.18.0.copyload
+  %and.i.i.i938 = shl i64 %106, 5
+  %shl.i.i.i939 = and i64 %and.i.i.i938, 36028797018963936
+  %and1.i.i.i940 = and i64 %98, 31
+  %or.i.i.i941 = or i64 %shl.i.i.i939, %and1.i.i.i940
+  %tmp.sroa.0.0..sroa_idx.i943 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.12, i32 0
+  store i64 %or.i.i.i941, ptr %tmp.sroa.0.0..sroa_idx.i943, align 8
+  %tmp.sroa.4.0..sroa_idx21.i944 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.12, i32 1
+  store i64 %mul.i.i937, ptr %tmp.sroa.4.0..sroa_idx21.i944, align 8
+  %tmp.sroa.5.0..sroa_idx23.i945 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.12, i32 2
+  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx23.i945, align 8
+  %tmp.sroa.6.0..sroa_idx25.i946 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.12, i32 3
+  store i64 %inc282, ptr %tmp.sroa.6.0..sroa_idx25.i946, align 8
+  %tmp.sroa.7.0..sroa_idx27.i947 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.130.12, i32 4
+  store i64 %level.sroa.130.12, ptr %tmp.sroa.7.0..sroa_idx27.i947, align 8
+  %inc.i948 = add nsw i64 %level.sroa.130.12, 1
+  %residency.i950 = getelementptr inbounds %struct.Record, ptr %records, i64 %98, i32 2
+  %107 = load i32, ptr %residency.i950, align 4
+  %and.i951 = lshr i32 %107, 1
+  %and.lobit.i952 = and i32 %and.i951, 1
+  %108 = zext i32 %and.lobit.i952 to i64
+  %arrayidx6.i954 = getelementptr inbounds i64, ptr %dirty_lines, i64 %shr.i.i.i933
+  %109 = load i64, ptr %arrayidx6.i954, align 8
+  %sub.i955 = sub nsw i64 %109, %108
+  store i64 %sub.i955, ptr %arrayidx6.i954, align 8
+  %and10.i957 = and i32 %107, -3
+  store i32 %and10.i957, ptr %residency.i950, align 4
+  br label %if.end328
 
-if.end322:
-  %level.sroa.128.13 = phi i64 [ %inc.i939, %if.then321 ], [ %level.sroa.128.12, %cond.end310 ]
-  br i1 %tobool295.not, label %if.end329, label %if.then325
+if.end328:
+  %level.sroa.130.13 = phi i64 [ %inc.i948, %if.then327 ], [ %level.sroa.130.12, %cond.end316 ]
+  br i1 %tobool301.not, label %if.end335, label %if.then331
 
-if.then325:
-  %residency327 = getelementptr inbounds %struct.Record, ptr %records, i64 %97, i32 2
-  %109 = load i32, ptr %residency327, align 4
-  %and328 = and i32 %109, 8
-  store i32 %and328, ptr %residency327, align 4
-  br label %if.end329
+if.then331:
+  %residency333 = getelementptr inbounds %struct.Record, ptr %records, i64 %98, i32 2
+  %110 = load i32, ptr %residency333, align 4
+  %and334 = and i32 %110, 8
+  store i32 %and334, ptr %residency333, align 4
+  br label %if.end335
 
-if.end329:
-  br i1 %tobool16.not, label %if.end334, label %if.then332
+if.end335:
+  br i1 %tobool16.not, label %if.end340, label %if.then338
 
-if.then332:
-  %arrayidx333 = getelementptr inbounds i32, ptr %depths, i64 %at.1
-  store i32 0, ptr %arrayidx333, align 4
-  br label %if.end334
+if.then338:
+  %arrayidx339 = getelementptr inbounds i32, ptr %depths, i64 %at.1
+  store i32 0, ptr %arrayidx339, align 4
+  br label %if.end340
 
-if.end334:
-  br i1 %tobool339.not, label %cond.end343, label %cond.true340
+if.end340:
+  br i1 %tobool345.not, label %cond.end349, label %cond.true346
 
-cond.true340:
-  %arrayidx341 = getelementptr inbounds i64, ptr %addresses, i64 %at.1
-  %110 = load i64, ptr %arrayidx341, align 8
-  br label %cond.end343
+cond.true346:
+  %arrayidx347 = getelementptr inbounds i64, ptr %addresses, i64 %at.1
+  %111 = load i64, ptr %arrayidx347, align 8
+  br label %cond.end349
 
-cond.end343:
-  %cond344 = phi i64 [ %110, %cond.true340 ], [ 0, %if.end334 ]
-  store i64 %37, ptr %slot278, align 8
-  store i64 %cond344, ptr %address314, align 8
-  store i64 %inc971185, ptr %arrayidx294, align 8
-  %and346 = and i32 %residency87.0, 8
+cond.end349:
+  %cond350 = phi i64 [ %111, %cond.true346 ], [ 0, %if.end340 ]
+  store i64 %38, ptr %slot284, align 8
+  store i64 %cond350, ptr %address320, align 8
+  store i64 %inc971197, ptr %arrayidx300, align 8
+  %and352 = and i32 %residency87.0, 8
   %way.0.tr = trunc i64 %way.0 to i32
-  %111 = shl i32 %way.0.tr, 4
-  %112 = or i32 %111, %and346
-  %conv350 = or i32 %112, 1
-  br label %if.end351
+  %112 = shl i32 %way.0.tr, 4
+  %113 = or i32 %112, %and352
+  %conv356 = or i32 %113, 1
+  br label %if.end357
 
-if.end351:
-  %level.sroa.128.14 = phi i64 [ %level.sroa.128.13, %cond.end343 ], [ %level.sroa.128.12, %if.end252 ]
-  %level.sroa.114.1 = phi i64 [ %inc276, %cond.end343 ], [ %level.sroa.114.0, %if.end252 ]
-  %way.1 = phi i64 [ %way.0, %cond.end343 ], [ %conv235, %if.end252 ]
-  %residency87.1 = phi i32 [ %conv350, %cond.end343 ], [ %residency87.0, %if.end252 ]
-  br i1 %cmp15.i, label %if.then355, label %if.end360
+if.end357:
+  %level.sroa.130.14 = phi i64 [ %level.sroa.130.13, %cond.end349 ], [ %level.sroa.130.12, %if.end258 ]
+  %level.sroa.116.1 = phi i64 [ %inc282, %cond.end349 ], [ %level.sroa.116.0, %if.end258 ]
+  %way.1 = phi i64 [ %way.0, %cond.end349 ], [ %conv241, %if.end258 ]
+  %residency87.1 = phi i32 [ %conv356, %cond.end349 ], [ %residency87.0, %if.end258 ]
+  br i1 %cmp15.i, label %if.then361, label %if.end366
 
-if.then355:
-  %arrayidx356 = getelementptr inbounds i64, ptr %set_states, i64 %add233
-  %113 = load i64, ptr %arrayidx356, align 8
-  call void @llvm.lifetime.start.p0(ptr %low.i949)
-  store i64 0, ptr %low.i949, align 8
-  call void @llvm.lifetime.start.p0(ptr %high.i950)
-  store i64 %level.sroa.8.0.copyload, ptr %high.i950, align 8
-  br i1 %cmp2177.i, label %for.body.i964, label %turned_away.exit
+if.then361:
+  %arrayidx362 = getelementptr inbounds i64, ptr %set_states, i64 %add239
+  %114 = load i64, ptr %arrayidx362, align 8
+  call void @llvm.lifetime.start.p0(ptr %low.i958)
+  store i64 0, ptr %low.i958, align 8
+  call void @llvm.lifetime.start.p0(ptr %high.i959)
+  store i64 %level.sroa.8.0.copyload, ptr %high.i959, align 8
+  br i1 %cmp2177.i, label %for.body.i973, label %turned_away.exit
 
-for.body.i964:
-  %low.0.low.0.32.i = phi i64 [ %low.i949.0.low.i949.0.low.0.low.0.low.0..i961, %for.body.i964 ], [ 0, %if.then355 ]
-  %high.0.high.0.31.i = phi i64 [ %high.i950.0.high.i950.0.high.0.high.0.high.0..i960, %for.body.i964 ], [ %level.sroa.8.0.copyload, %if.then355 ]
-  %forks.addr.030.i = phi i64 [ %cond.i959, %for.body.i964 ], [ %113, %if.then355 ]
-  %add.i954 = add i64 %low.0.low.0.32.i, 1
-  %add1.i = add i64 %add.i954, %high.0.high.0.31.i
-  %div.i955 = sdiv i64 %add1.i, 2
-  %sub2.i = add nsw i64 %div.i955, -1
-  %shl.i956 = shl nuw i64 1, %sub2.i
-  %cmp3.i = icmp sgt i64 %div.i955, %way.1
-  %neg.i = xor i64 %shl.i956, -1
-  %and.i957 = and i64 %forks.addr.030.i, %neg.i
-  %or.i958 = or i64 %shl.i956, %forks.addr.030.i
-  %high.low.i = select i1 %cmp3.i, ptr %high.i950, ptr %low.i949
-  %cond.i959 = select i1 %cmp3.i, i64 %or.i958, i64 %and.i957
-  store i64 %div.i955, ptr %high.low.i, align 8
-  %high.i950.0.high.i950.0.high.0.high.0.high.0..i960 = load i64, ptr %high.i950, align 8
-  %low.i949.0.low.i949.0.low.0.low.0.low.0..i961 = load i64, ptr %low.i949, align 8
-  %sub.i962 = sub nsw i64 %high.i950.0.high.i950.0.high.0.high.0.high.0..i960, %low.i949.0.low.i949.0.low.0.low.0.low.0..i961
-  %cmp.i963 = icmp sgt i64 %sub.i962, 1
-  br i1 %cmp.i963, label %for.body.i964, label %turned_away.exit
+for.body.i973:
+  %low.0.low.0.32.i = phi i64 [ %low.i958.0.low.i958.0.low.0.low.0.low.0..i970, %for.body.i973 ], [ 0, %if.then361 ]
+  %high.0.high.0.31.i = phi i64 [ %high.i959.0.high.i959.0.high.0.high.0.high.0..i969, %for.body.i973 ], [ %level.sroa.8.0.copyload, %if.then361 ]
+  %forks.addr.030.i = phi i64 [ %cond.i968, %for.body.i973 ], [ %114, %if.then361 ]
+  %add.i963 = add i64 %low.0.low.0.32.i, 1
+  %add1.i = add i64 %add.i963, %high.0.high.0.31.i
+  %div.i964 = sdiv i64 %add1.i, 2
+  %sub2.i = add nsw i64 %div.i964, -1
+  %shl.i965 = shl nuw i64 1, %sub2.i
+  %cmp3.i = icmp sgt i64 %div.i964, %way.1
+  %neg.i = xor i64 %shl.i965, -1
+  %and.i966 = and i64 %forks.addr.030.i, %neg.i
+  %or.i967 = or i64 %shl.i965, %forks.addr.030.i
+  %high.low.i = select i1 %cmp3.i, ptr %high.i959, ptr %low.i958
+  %cond.i968 = select i1 %cmp3.i, i64 %or.i967, i64 %and.i966
+  store i64 %div.i964, ptr %high.low.i, align 8
+  %high.i959.0.high.i959.0.high.0.high.0.high.0..i969 = load i64, ptr %high.i959, align 8
+  %low.i958.0.low.i958.0.low.0.low.0.low.0..i970 = load i64, ptr %low.i958, align 8
+  %sub.i971 = sub nsw i64 %high.i959.0.high.i959.0.high.0.high.0.high.0..i969, %low.i958.0.low.i958.0.low.0.low.0.low.0..i970
+  %cmp.i972 = icmp sgt i64 %sub.i971, 1
+  br i1 %cmp.i972, label %for.body.i973, label %turned_away.exit
 
 turned_away.exit:
-  %forks.addr.0.lcssa.i = phi i64 [ %113, %if.then355 ], [ %cond.i959, %for.body.i964 ]
-  call void @llvm.lifetime.end.p0(ptr %high.i950)
-  call void @llvm.lifetime.end.p0(ptr %low.i949)
-  store i64 %forks.addr.0.lcssa.i, ptr %arrayidx356, align 8
-  br label %if.end360
+  %forks.addr.0.lcssa.i = phi i64 [ %114, %if.then361 ], [ %cond.i968, %for.body.i973 ]
+  call void @llvm.lifetime.end.p0(ptr %high.i959)
+  call void @llvm.lifetime.end.p0(ptr %low.i958)
+  store i64 %forks.addr.0.lcssa.i, ptr %arrayidx362, align 8
+  br label %if.end366
 
-if.end360:
-  %residency87.11200 = phi i32 [ %residency87.0, %if.end351.thread ], [ %residency87.1, %turned_away.exit ], [ %residency87.1, %if.end351 ]
-  %level.sroa.114.11199 = phi i64 [ %level.sroa.114.0, %if.end351.thread ], [ %level.sroa.114.1, %turned_away.exit ], [ %level.sroa.114.1, %if.end351 ]
-  %level.sroa.128.141198 = phi i64 [ %level.sroa.128.12, %if.end351.thread ], [ %level.sroa.128.14, %turned_away.exit ], [ %level.sroa.128.14, %if.end351 ]
-  %residency361 = getelementptr inbounds %struct.Record, ptr %records, i64 %37, i32 2
-  store i32 %residency87.11200, ptr %residency361, align 4
-  store i64 %inc971185, ptr %last_touch, align 8
-  br i1 %63, label %if.then364, label %if.end365
+if.end366:
+  %residency87.11212 = phi i32 [ %residency87.0, %if.end357.thread ], [ %residency87.1, %turned_away.exit ], [ %residency87.1, %if.end357 ]
+  %level.sroa.116.11211 = phi i64 [ %level.sroa.116.0, %if.end357.thread ], [ %level.sroa.116.1, %turned_away.exit ], [ %level.sroa.116.1, %if.end357 ]
+  %level.sroa.130.141210 = phi i64 [ %level.sroa.130.12, %if.end357.thread ], [ %level.sroa.130.14, %turned_away.exit ], [ %level.sroa.130.14, %if.end357 ]
+  %residency367 = getelementptr inbounds %struct.Record, ptr %records, i64 %38, i32 2
+  store i32 %residency87.11212, ptr %residency367, align 4
+  store i64 %inc971197, ptr %last_touch, align 8
+  br i1 %64, label %if.then370, label %if.end371
 
-if.then364:
-  %and.i967 = lshr i32 %residency87.11200, 1
-  %and.lobit.i968 = and i32 %and.i967, 1
-  %114 = xor i32 %and.lobit.i968, 1
-  %115 = zext i32 %114 to i64
-  %arrayidx1.i971 = getelementptr inbounds i64, ptr %dirty_lines, i64 %shr.i673
-  %116 = load i64, ptr %arrayidx1.i971, align 8
-  %add.i972 = add nsw i64 %116, %115
-  store i64 %add.i972, ptr %arrayidx1.i971, align 8
-  %or.i974 = or i32 %residency87.11200, 2
-  store i32 %or.i974, ptr %residency361, align 4
-  br label %if.end365
+if.then370:
+  %and.i976 = lshr i32 %residency87.11212, 1
+  %and.lobit.i977 = and i32 %and.i976, 1
+  %115 = xor i32 %and.lobit.i977, 1
+  %116 = zext i32 %115 to i64
+  %arrayidx1.i980 = getelementptr inbounds i64, ptr %dirty_lines, i64 %shr.i683
+  %117 = load i64, ptr %arrayidx1.i980, align 8
+  %add.i981 = add nsw i64 %117, %116
+  store i64 %add.i981, ptr %arrayidx1.i980, align 8
+  %or.i983 = or i32 %residency87.11212, 2
+  store i32 %or.i983, ptr %residency367, align 4
+  br label %if.end371
 
-if.end365:
-  %inc367 = add nsw i64 %at.1, 1
+if.end371:
+  %inc373 = add nsw i64 %at.1, 1
   br label %for.cond
 }
 

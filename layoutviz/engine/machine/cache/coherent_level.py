@@ -30,13 +30,14 @@ _LINE_MASK = (1 << _COPY_SHIFT) - 1
 _NO_CLAIMS, _FIRST_STORES_CLAIM, _ALL_STORES_CLAIM = range(3)
 _MOST_GRAINS = 128  # parts of a line whose writes are told apart; each is a byte, unless the line is longer
 _TWIN_FIELDS = 5
+_FROM_THE_START = Detail.CLASSES | Detail.OWNERS
 
 
 class _Setting(IntEnum):
     """The fields of `Settings` in `cores.c`."""
 
     SETS, WAYS, LINE_BYTES, CORES, POLICY, CLAIMS, GRAIN_BITS, IS_ITS_TWIN = range(8)
-    IS_FIRST, HAS_ADDRESSES, TELLS_DEPTHS, TELLS_LOSSES, NOW = range(8, 13)
+    IS_FIRST, HAS_ADDRESSES, HAS_TWIN, TELLS_DEPTHS, TELLS_LOSSES, NOW = range(8, 14)
 
 
 def _claims_for(level: CacheLevel, below: Sequence[CacheLevel]) -> int:
@@ -79,9 +80,11 @@ class CoherentLevel:
 
     def provide(self, details: Detail) -> None:
         """Makes the level work out those details from now on, besides those that it already does."""
-        if Detail.OWNERS in details & ~self.details and self._settings[_Setting.NOW]:
-            raise ValueError(f"{self.geometry.name} has already run without {Detail.OWNERS}")
+        if self._settings[_Setting.NOW] and (missed := details & ~self.details & _FROM_THE_START):
+            raise ValueError(f"{self.geometry.name} has already run without {missed}")
         self.details |= details
+        if self._settings[_Setting.IS_ITS_TWIN]:
+            self.details |= Detail.CLASSES
         if not self.geometry.is_tlb:  # the protocol needs each store, and its bytes
             self.details |= Detail.SOURCES | Detail.WRITE_BACKS
 
@@ -93,7 +96,7 @@ class CoherentLevel:
         is_first = len(asked.ends) > 0
         if is_first and len(self._written) < self._table.size:
             self._written = _lengthened(self._written, len(self._table.records))
-        wanted = [detail in self.details for detail in (Detail.SOURCES, Detail.DEPTHS, Detail.LOSSES)]
+        wanted = [detail in self.details for detail in (Detail.SOURCES, Detail.CLASSES, Detail.DEPTHS, Detail.LOSSES)]
         self._settings[_Setting.IS_FIRST : _Setting.NOW] = is_first, *wanted
 
         missed, victims, victim_addresses = (np.empty(count, np.int64) for _ in range(3))
