@@ -23,6 +23,7 @@ MANUAL = {
     "addresses": (Settings("example:transpose", passes=("padding:pad=8", "gep-lowering")), "graph"),
     "arrays": (PADDED, "arrays"),
     "bytes": (Settings("example:particles"), "bytes"),
+    "sharing": (Settings("example:counters"), "sharing"),
     "step": (Settings("lesson:conflict"), "step"),
     "advice": (Settings(str(KERNELS / "transpose_square.c"), function="transpose"), "advice"),
     "sweep": (Settings("example:transpose", passes=("padding:pad=0",)), "sweep"),

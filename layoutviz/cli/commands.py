@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import shlex
 import sys
 from argparse import Namespace
@@ -174,6 +175,7 @@ def advise(options: Namespace) -> int:
 
 
 def sweep(options: Namespace) -> int:
+    from layoutviz.engine.trace.survey.survey import TAKING_TURNS
     from layoutviz.study.sweep import parse_values, points, run_sweep
 
     def show_progress(done: int, total: int) -> None:
@@ -191,7 +193,8 @@ def sweep(options: Namespace) -> int:
         raise
     as_text = sweep_csv if options.csv else sweep_text
     _say(_json(result) if options.json else as_text(result))
-    for text in dict.fromkeys(text for row in result.rows if row.report for text in row.report.assumptions):
+    assumptions = (text for row in result.rows if row.report for text in row.report.assumptions)
+    for text in dict.fromkeys(re.sub(rf"\d+ (?={TAKING_TURNS})", "", text) for text in assumptions):
         warn(text)
     return 0
 

@@ -62,7 +62,9 @@ def _caveats(result: Verification | Measurement) -> list[list[str]]:
 
 def sweep_text(sweep: Sweep) -> str:
     warnings = [row.report.idle_loops.message for row in sweep.rows if row.report and row.report.idle_loops]
-    return joined([warnings[:1], table(_sweep_rows(sweep, ("misses", "conflict")))])
+    has_threads = any(row.report and row.report.has_threads for row in sweep.rows)
+    keys = ("misses", "conflict", "coherence") if has_threads else ("misses", "conflict")
+    return joined([warnings[:1], table(_sweep_rows(sweep, keys))])
 
 
 def sweep_csv(sweep: Sweep) -> str:

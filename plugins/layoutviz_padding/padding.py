@@ -171,6 +171,8 @@ class Padding(Pass):
         candidates = {array.name for array in (*_single(context), *firsts.values())}
         movable = [array for array in context.arrays.values() if array.name in candidates]
         movable = [array for array in movable if not array.is_placed and array.kind != "absolute"]
+        line = context.target.caches[0].line  # each thread's scalars, such as OpenMP's bounds, are not worth a gap
+        movable = [array for array in movable if not (is_each_threads_own(array) and array.layout.bytes < line)]
         if context.target.gpu:  # only these go through its caches
             movable = [array for array in movable if array.space in ("generic", "global", "constant")]
         areas = [[array for array in movable if (array.kind == "stack") == on_stack] for on_stack in (False, True)]

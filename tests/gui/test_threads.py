@@ -12,8 +12,8 @@ from layoutviz.study.projects.storing import read_project, write_project
 from layoutviz.study.settings import Settings
 from support.driving import LEFT, choose
 
-COUNTERS = {"count": ("i64", ["threads", 1])}, "for i in prange(400):\n count[thread, 0] += 1"
-PAD = "padding:pad=7"
+COUNTERS = {"count": ("i64", ["threads"])}, "for i in prange(400):\n count[thread] += 1"
+PAD = "padding:spread.count=56"
 
 
 def test_false_sharing_opens_on_its_view_and_follows_the_slider(qtbot, window, settling, spec, tmp_path):
@@ -28,7 +28,7 @@ def test_false_sharing_opens_on_its_view_and_follows_the_slider(qtbot, window, s
     assert figure.grab().toImage().pixelColor(figure.mapFromScene(at)) == QColor(thread_colour(2))
     with qtbot.waitSignal(figure.hovered) as said:
         figure.scene().sigMouseMoved.emit(at)
-    assert said.args[0].startswith("Before, thread 2 writes count[2][0], bytes 16 to 23")
+    assert said.args[0].startswith("Before, thread 2 writes count[2], bytes 16 to 23")
     qtbot.mouseClick(figure.viewport(), LEFT, pos=figure.mapFromScene(at))
     assert len(view.selection) == 2  # the load and the store
 
@@ -79,8 +79,8 @@ def test_render(qapp, spec, tmp_path):
 
     rows = rendered("--view", "sharing", "--pass", PAD)
     assert [(row["side"], row["thread"], row["name"], row["offset"]) for row in rows] == [
-        ("before", "0", "count[0][0]", "0"), ("before", "1", "count[1][0]", "8"),
-        ("after", "0", "count[0][0]", "0"), ("after", "1", "count[1][0]", "0"),
+        ("before", "0", "count[0]", "0"), ("before", "1", "count[1]", "8"),
+        ("after", "0", "count[0]", "0"), ("after", "1", "count[1]", "0"),
     ]  # fmt: skip
     by_thread = [rendered("--view", "sets", "--only-thread", thread) for thread in "01"]
     misses = sum(int(row["avoidable misses"]) for table in by_thread for row in table if row["side"] == "before")

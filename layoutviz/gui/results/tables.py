@@ -45,8 +45,8 @@ class CountsTable(PlainTable):
             old = [getattr(before, figure) for figure in _FIGURES]
             new = [getattr(after, figure) for figure in _FIGURES]
             rows += [[f"{before.name} before", *old], [f"{after.name} after", *zip(new, old, strict=True)]]
-        self.fill(rows)
         self.setColumnHidden(1 + _FIGURES.index("coherence"), not report.has_threads)
+        self.fill(rows)
 
 
 class AccessesTable(PlainTable):

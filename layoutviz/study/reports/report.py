@@ -342,10 +342,12 @@ def _scaled(counts: Counts, stage: Stage) -> Counts:
 
 
 def _objects(stage: Stage) -> list[ObjectReport]:
+    variables = stage.kernel.module.globals if stage.kernel and stage.whole_program else {}
+    declared = {name for name, variable in variables.items() if not variable.constant}  # a spec's arrays
     listed = (
         placed
         for placed in stage.accesses.objects
-        if placed.touched or placed.extent.kind == "argument" or stage.whole_program
+        if placed.touched or placed.extent.kind == "argument" or placed.name in declared
     )
     setups = stage.kernel.setups if stage.kernel else {}
     objects = []

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from layoutviz.engine.trace.shapes.model import Array
+from layoutviz.engine.trace.survey.like_objects import EACH_THREADS, OPENMPS_VARIABLES
 from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.datalayout import align_up
@@ -46,7 +47,7 @@ def can_be_aligned(array: Array) -> bool:
 
 def is_each_threads_own(array: Array) -> bool:
     """Tells whether it is one of the like objects that threads make for themselves, such as their locals."""
-    return "@thread" in array.name or array.like.endswith("(each thread's)")
+    return "@thread" in array.name or array.like.endswith((EACH_THREADS, OPENMPS_VARIABLES))
 
 
 def stride_apart(context: Context, array: Array, size: int) -> int:

@@ -156,8 +156,11 @@ class SharingPanel(SidePanel):
         if not boxes:
             brushes.text(self.rect(), "The threads write nothing.", CENTRE, FAINT_INK)
             return
+        about_boxes = f"one box is one cache line of {data.line_bytes} B"
+        if text_width(about_boxes) >= boxes[0].bytes.width():
+            about_boxes = f"a box is a line of {data.line_bytes} B"
         for area, words in (
-            (boxes[0].bytes, f"one box is one cache line of {data.line_bytes} B"),
+            (boxes[0].bytes, about_boxes),
             (boxes[0].history, f"time: {counted(data.span, 'access')} →"),
         ):
             brushes.text(QRectF(area.left(), _TOP - TEXT_HEIGHT - 2, area.width(), TEXT_HEIGHT), words, LEFT, FAINT_INK)
@@ -171,8 +174,10 @@ class SharingPanel(SidePanel):
         words, ink = verdict(side.false_sharing, side.true_sharing)
         if data.threads == 1:
             title, ink = "one thread shares nothing", INK
+        elif not side.misses:
+            title, ink = "the estimate shows no sharing" if side.is_estimate else "no line passes between cores", BETTER
         elif side.is_slight:
-            title, ink = f"hardly any sharing: {misses}" if side.misses else "no line passes between cores", BETTER
+            title, ink = f"little sharing: {misses}", BETTER
         else:
             title = f"{words}: {misses}"
         self.draw_title(brushes, title, _detail(side), ink)
@@ -290,7 +295,7 @@ def _detail(side: SharingSide) -> str:
     if side.contested:
         facts.append(f"{counted(side.contested, 'line')} {'passes' if side.contested == 1 else 'pass'} between cores")
     elif side.misses:
-        facts.append("no such miss")
+        facts.append("no line passes between cores")
     else:
         facts.append("each core keeps the lines that it writes")
     return "; ".join(facts) + (f" in {side.basis}" if side.basis else "")

@@ -15,6 +15,7 @@ from layoutviz.pipeline.stage import Stage
 from layoutviz.study.views.bytes.fetches import Fetches
 from layoutviz.study.views.places import hex_address, in_other_order, is_in_padding, unravelled
 
+BARE_NUMBER = ".+0"  # the path of a number that a pass has put into a struct, with a pad after it
 _MOST_CELLS = 512
 _LONGEST_GAP = 3  # so many lines that are not fetched are still drawn
 _MOST_OCCUPANTS = 32
@@ -83,6 +84,8 @@ class LineOccupant:
         if layout is None:
             is_alone = self.element and not index and self.high - self.base <= self.element.size
             return self.name if is_alone else f"{self.name}[{index}]", False
+        if layout.extents == (1,) and not index:
+            return self.name, False
         if layout.moves:
             offset = layout.unpadded_offset(index * layout.element_bytes)
             if offset == NOWHERE:
@@ -108,6 +111,7 @@ class LineRow:
             if element := occupant.element:
                 index, within = divmod(max(occupant.low, 0) - occupant.base, element.size)
                 field = f".{element.members[0].name}" if len(element.members) == 1 else ""
+                field = field.removesuffix(BARE_NUMBER)
                 return occupant.element_name(index)[0] + field + (f"+{within}" if within else "")
         return hex_address(self.address)
 

@@ -136,11 +136,11 @@ def _common_bytes(rows: list[ThreadRow], line_bytes: int) -> tuple[tuple[int, in
 
 
 def _history(spell: Spell, touches: LineTouches, span: int, threads: list[int]) -> tuple[ShownTouch, ...]:
-    """Returns the touches of those threads round the spell's middle miss, or its middle. A short spell is whole."""
+    """Returns the touches of those threads round the spell's middle miss, or its middle if misses are rare."""
     times = touches.time.take(spell.touches)
     misses = times[touches.outcome.take(spell.touches) >= FALSE_SHARING]
-    middle = int(_middle(misses if len(misses) else times, 1)[0])
-    if times[-1] - times[0] < span:
+    middle = int(_middle(misses if len(misses) > _RARE * len(times) else times, 1)[0])
+    if times[-1] - times[0] < span:  # a short spell is shown whole
         middle = int(times[0] + times[-1] + 1) // 2
     start = middle - span // 2
     within = spell.touches[(start <= times) & (times < start + span)]

@@ -11,7 +11,7 @@ from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.ir.records import Record, piece_at
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.views.bytes.elements import ElementFinder, ObjectElement
-from layoutviz.study.views.bytes.lines import LineOccupant, Occupants
+from layoutviz.study.views.bytes.lines import BARE_NUMBER, LineOccupant, Occupants
 from layoutviz.study.views.places import hex_address
 
 _LIBRARY_MEMBERS = re.compile(r"\.(__|_[A-Z]).*")  # the insides of a mutex or a `std::atomic`, by their reserved names
@@ -49,6 +49,8 @@ class ByteNames:
         index, within = divmod(low - occupant.base, occupant.element.size)
         piece = piece_at(occupant.element, within)
         path = _LIBRARY_MEMBERS.sub("", piece.path)
+        if len(occupant.element.members) == 1:
+            path = path.removesuffix(BARE_NUMBER)
         return occupant.element_name(index)[0] + path + ("…" if within + high - low > piece.end else "")
 
     def _find_element(self, number: int) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -40,7 +40,7 @@ class SharingSide:
     false_sharing: int  # coherence misses of each kind at the first level, in the whole run
     true_sharing: int
     is_estimate: bool
-    is_slight: bool  # they are too few to matter
+    is_slight: bool  # they are few, beside the accesses or beside those before the passes
     contested: int  # how many lines have any, in the accesses that were followed
     followed_misses: int  # how many misses those accesses have
     basis: str  # the part of the run that was followed; empty for all of it
@@ -141,7 +141,7 @@ class _LineChooser:
         heirs = filter(None, map(self._spell_at, old.moments))
         is_cured = self._is_slight or self._total <= _CURED * old.side.misses
         spells = chain(heirs, self._contested()) if is_cured else chain(self._contested(), heirs)
-        return self._side(_distinct(spells), old.span)
+        return replace(self._side(_distinct(spells), old.span), is_slight=is_cured)
 
     def _contested(self) -> Iterator[Spell]:
         """Yields the lines with the most coherence misses, each in the spell in which it has most."""
@@ -182,7 +182,9 @@ class _LineChooser:
     def _moment(self, spell: Spell, thread: int) -> _Moment:
         touches = self._touches[spell.stretch]
         of_thread = spell.touches[touches.thread.take(spell.touches) == thread]
-        touch = of_thread[len(of_thread) // 2]
+        stores = of_thread[touches.is_store.take(of_thread)]
+        telling = stores if len(stores) else of_thread
+        touch = telling[len(telling) // 2]
         selection = self._selections[touches.site[touch]]
         number = int(np.searchsorted(touches.by_sites(self._sites_of(selection), thread), touch))
         return _Moment(spell.stretch, thread, selection, number)
