@@ -7,7 +7,7 @@ import select
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from subprocess import Popen
@@ -34,6 +34,7 @@ from layoutviz.llvm.linking import link
 from layoutviz.readers.capture_file import CAPTURE_SUFFIX, encode_capture
 from layoutviz.readers.compiler_runs import scratch_folder
 from layoutviz.readers.llvm_ir import read_printed_ir
+from layoutviz.readers.project.front_end import FrontEnd
 from layoutviz.readers.project.functions import DefinedFunction, find_function
 from layoutviz.readers.project.optimising import optimised
 from layoutviz.readers.project.parallel import in_parallel
@@ -42,6 +43,7 @@ from layoutviz.study.inputs.functions import FunctionInfo
 from layoutviz.study.settings import Settings
 from layoutviz.targets.catalogue import DEFAULT_CPU, find_target
 
+_VECTORISED = "llvm.loop.isvectorized"
 _POLL_SECONDS = 0.02
 
 
@@ -124,10 +126,14 @@ class Capturer:
         standard_input: RepeatableInput | None,
     ) -> int:
         begin(self._checkpoint, "building", 1)
-        linked = link(in_parallel(lambda front: optimised(front, function.kept_in(front)), code.fronts, self._progress))
+        linked = self._linked(code, function)
         ir, kernel = _kernel_of(linked, [function.symbol], code.name)
         program = HookedProgram(linked, kernel.function)
         builder.build(program.text)
+        if _VECTORISED in ir and "-fvectorize" not in self._request.compiler_flags:
+            # The vectoriser comes last, so without it the code has the same calls and variables, and plain loops.
+            linked = self._linked(code, function, "-fno-vectorize")
+            ir, kernel = _kernel_of(linked, [function.symbol], code.name)
 
         begin(self._checkpoint, "running the program")
         with _listening(builder.folder) as listener:
@@ -146,6 +152,14 @@ class Capturer:
                 is_running = process.poll() is None
                 self._show_saved(Saved(capture, function, replay.accesses, replay.threads, len(data), is_running))
                 return process.wait()
+
+    def _linked(self, code: ProgramCode, function: DefinedFunction, *flags: str) -> str:
+        """Returns the whole program's IR after the optimiser, which gets those further flags."""
+
+        def optimise(front: FrontEnd) -> bytes:
+            return optimised(replace(front, flags=(*front.flags, *flags)), function.kept_in(front))
+
+        return link(in_parallel(optimise, code.fronts, self._progress))
 
     def _replay(self, call: FrozenCall, linked: str, ir: str, kernel: Kernel) -> tuple[Replay, str]:
         """Traces the call, with the functions added that it reaches through pointers. Returns the IR that it took."""

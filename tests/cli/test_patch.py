@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import layoutviz
 from layoutviz.cli.main import main
 from support.capturing import capture, needs_capturing
 from support.layout_patches import apply, output_of
@@ -78,6 +79,16 @@ def test_a_capture_has_a_patch_while_its_sources_are_unchanged(project, tmp_path
     assert output_of(*BUILD) == before
     assert main(["advise", "run.capture", "--patch"]) == 1
     assert "add.c has changed since the capture" in capfd.readouterr().err
+
+
+@needs_capturing
+def test_the_loops_of_a_vectorised_build_can_still_be_changed(write, tmp_path):
+    source = """float grid[64][64];
+void scale(int rows, int columns) { for (int i = 0; i < rows; i++) for (int j = 0; j < columns; j++) grid[i][j] *= 2; }
+int main(int count, char **words) { scale(63 + count, 63 + count); return grid[1][1]; }"""
+    path, _ = capture(tmp_path, write("scale.c", source), "-O3", "--function", "scale")
+    report = layoutviz.load(path).add_pass("interchange:order=j/i").report()
+    assert [remark.kind for remark in report.remarks][:1] == ["applied"] and report.before.stores == 64 * 64
 
 
 def test_without_a_patch_it_says_what_to_change(write, capfd):

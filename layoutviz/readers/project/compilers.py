@@ -35,8 +35,12 @@ _FLANG_NAMES = (
     "flang-new", "flang",
     *(f"{name}-{version}" for version in range(22, 15, -1) for name in ("flang", "flang-new")),
 )  # fmt: skip
-# A partly unrolled loop makes the same accesses, but hides its strides from findings and its shape from passes.
-NO_PARTIAL_UNROLLING = ("-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false")
+# A loop that is partly unrolled, or copied for each outcome of a test, makes the same accesses. But it hides its
+# strides from findings, and its shape from passes.
+KEEP_LOOPS_WHOLE = (
+    *("-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false"),
+    *("-mllvm", "-unswitch-threshold=0"),
+)
 _SEARCH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "SDKROOT")
 _RUST_EDITIONS = ("2015", "2018", "2021", "2024")
 _FORTRAN_INCLUDE = re.compile(r"""^[ \t]*#?[ \t]*include[ \t]*["'<](.+?)["'>]""", re.MULTILINE | re.IGNORECASE)

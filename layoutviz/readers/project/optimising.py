@@ -12,7 +12,7 @@ from layoutviz.readers.compiler import run_clang
 from layoutviz.readers.compiler_flags import parse_flags
 from layoutviz.readers.compiler_runs import scratch_folder
 from layoutviz.readers.project.cache import Compiled, cached
-from layoutviz.readers.project.compilers import NO_PARTIAL_UNROLLING, compiler_identity, optimisation_level
+from layoutviz.readers.project.compilers import KEEP_LOOPS_WHOLE, compiler_identity, optimisation_level
 from layoutviz.readers.project.front_end import FrontEnd
 from layoutviz.readers.project.functions import defined_functions
 
@@ -42,14 +42,16 @@ def optimised(front: FrontEnd, keep: str | None = None) -> bytes:
     if not front.compiler:
         return text.encode()
     identity = compiler_identity(Path(front.name), "c") if front.compiler == "clang" else None
-    return cached(["optimised", identity, front.flags, text], lambda: _run_optimiser(front, text)).text.encode()
+    return cached(
+        ["optimised", identity, KEEP_LOOPS_WHOLE, front.flags, text], lambda: _run_optimiser(front, text)
+    ).text.encode()
 
 
 def _run_optimiser(front: FrontEnd, text: str) -> Compiled:
     flags = parse_flags(front.flags)
     if front.compiler == "clang":
         with scratch_folder() as scratch:
-            ir = run_clang(Path(front.name), "ir", flags, scratch, NO_PARTIAL_UNROLLING, text=text)
+            ir = run_clang(Path(front.name), "ir", flags, scratch, KEEP_LOOPS_WHOLE, text=text)
         return Compiled(ir.decode(errors="replace"))
     try:
         return Compiled(optimise(text.encode(), optimisation_level(flags)))

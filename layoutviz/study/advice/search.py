@@ -17,7 +17,6 @@ from typing import TypeVar
 from layoutviz.engine.parallel import as_finished
 from layoutviz.engine.progress import begin
 from layoutviz.errors import LayoutvizError, PluginError
-from layoutviz.ir.types import VectorType
 from layoutviz.pipeline.run import is_left_to_compiler, suggestions
 from layoutviz.pipeline.stage import Stage
 from layoutviz.plugin.discovery import Failure
@@ -32,7 +31,6 @@ from layoutviz.study.session import Evaluation, EvaluationJob
 
 Answer = TypeVar("Answer")
 _MOSTLY_CORE = 0.8
-_NOTABLE_SHARE = 0.05
 _MOST_CONFIRMED = 4
 _WORTH_SHOWING_EARLY = 500_000  # accesses
 _LEAST_SHARE_OF_BEST = 0.1  # a fix that gains less than this share of the best one's gain is not confirmed
@@ -42,10 +40,6 @@ _NO_CODE = "A recorded trace has no code to rewrite. The findings still name its
 _NEEDS_THE_GUESS = "It helps only where the objects were guessed to lie, so it is not advised."
 _NO_TIME = "The budget ran out before it had finished."
 _NO_TIME_TO_PATCH = "There is no patch, since the budget ran out."
-_VECTORISED = (
-    "the compiler has vectorised loops here, and their order and tiles cannot be changed afterwards; "
-    "for that advice, capture again with -fno-vectorize"
-)
 _UNFINISHED = "the budget ran out before all had been tried and confirmed, so a larger one may give better advice"
 
 
@@ -103,8 +97,6 @@ class _Search:
         if idle or stage.kernel is None:
             nothing = Suggestion.declined("the passes", idle.message if idle else _NO_CODE)
             return Advice([], [nothing], self._ranking.assumptions, idle_loops=idle)
-        if self._ranking.program and self._ranking.program.captured and _runs_vectorised_loops(stage):
-            self._caveats.append(_VECTORISED)
         begin(stage.checkpoint, "simulating the caches", 1)
         figures = Figures.of(stage)
         unchanged = Trial(figures, figures)
@@ -275,14 +267,6 @@ class _Search:
     def _closer_figures(self, trial: Trial) -> Figures:
         stage = effort.for_confirming(self._stage_after(trial), self._stage, self._settings)
         return Figures.of(guessed_placement.placed_otherwise(stage) if trial.is_placed_otherwise else stage)
-
-
-def _runs_vectorised_loops(stage: Stage) -> bool:
-    """Tells whether the vectoriser has left its mark on the code, and a good part of the accesses move vectors."""
-    trace = stage.trace
-    is_marked = any("llvm.loop.isvectorized" in text for text in trace.kernel.module.metadata.values())
-    of_vectors = [isinstance(site.reference.type, VectorType) for site in trace.sites]
-    return is_marked and bool(trace.site_counts[of_vectors].sum() > _NOTABLE_SHARE * trace.length)
 
 
 def _leaders(best_first: list[Trial]) -> list[Trial]:
