@@ -28,10 +28,19 @@ from layoutviz.transform.layouts.structs import Field, Struct, element_struct
 from layoutviz.transform.layouts.uses import Declined, Scope, Uses, check_users, extents_of_group
 from layoutviz.units import listed
 
+_INSIDE_STD_ARRAY = ("_M_elems", "__elems_")
+
 
 def element_of(context: Context, array: Array) -> Struct:
     """Returns what the object is an array of, perhaps of one. A number counts as a struct with one field."""
-    return element_struct(context, array) or _as_struct(context, array.element)
+    struct = element_struct(context, array)
+    if struct is None:
+        return _as_struct(context, array.element)
+    (first, *_), is_one = struct.fields, array.layout.bytes <= struct.size
+    if is_one and first.name in _INSIDE_STD_ARRAY and isinstance(first.type, t.ArrayType) and first.record.element:
+        inner = first.record.element
+        return replace(_as_struct(context, first.type.element), name=inner.name if inner.members else "")
+    return struct
 
 
 def _as_struct(context: Context, type_: t.Type) -> Struct:
@@ -116,7 +125,8 @@ def part_fields(context: Context, array: Array, firsts: Collection[str], *, scop
 def spread_member(context: Context, array: Array, field: Field) -> None:
     """States how the source can give each element of an array inside a struct its own line. The IR stays as it is."""
     assert field.record.element
-    line, name, size = context.target.caches[0].line, f"{array.shown_name}.{field.name}", field.record.element.size
+    line, size = context.target.caches[0].line, field.record.element.size
+    name = ".".join(part for part in (array.shown_name, *field.name.split(".")) if part not in _INSIDE_STD_ARRAY)
     stride = stride_anywhere(size, line)
     words = f"Give each element of {name} {stride:,} B in place of {size:,} B."
     edit = SpreadElements(name, field.record.element.name, size, stride, line)

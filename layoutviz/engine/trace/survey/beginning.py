@@ -11,6 +11,7 @@ from layoutviz.engine.trace.tiers.running import cpu_runner
 
 _EFFORT_PER_ACCESS = 5
 _EFFORT_FOR_STARTING_THREADS = 20_000_000
+_EFFORT_PER_THREAD = 3_000_000  # enough for a batch each: the run ends where the thread that is least far on does
 
 
 def run_beginning(survey: Survey, tuning: Tuning, accesses: int) -> Iterator[TracePiece]:
@@ -22,6 +23,7 @@ def run_beginning(survey: Survey, tuning: Tuning, accesses: int) -> Iterator[Tra
     most_effort = _EFFORT_PER_ACCESS * accesses + (_EFFORT_FOR_STARTING_THREADS if has_threads else 0)
     for piece in runner.run():
         yield piece
-        if runner.effort_so_far > most_effort or (survey.counts.sum() > accesses and not has_threads):
+        is_slow = runner.effort_so_far > most_effort + _EFFORT_PER_THREAD * (len(survey.state.threads) - 1)
+        if is_slow or (survey.counts.sum() > accesses and not has_threads):
             survey.is_cut_short = True
             return

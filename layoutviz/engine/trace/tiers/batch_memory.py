@@ -45,6 +45,13 @@ class _ObjectLanes:
         # A write follows its own access, which has been counted already.
         return self.event.position[self.chosen] - (self.event.op.kind == "write")
 
+    def without_repeats(self) -> _ObjectLanes:
+        """Returns only the earliest and the latest of stores that all go to one place, as those of a counter do."""
+        if np.ndim(self.event.size) or len(self.offsets) <= 2 or (self.offsets != self.offsets[0]).any():
+            return self
+        ends = [int(self.positions.argmin()), int(self.positions.argmax())]
+        return _ObjectLanes(self.event, np.arange(len(self.event.address))[self.chosen][ends], self.offsets[ends])
+
 
 class BatchMemory:
     """Reads and writes modelled memory for many lanes at once. It refuses whatever is not simple."""
@@ -143,6 +150,7 @@ class BatchMemory:
         if stores:
             events.lay_out()
         for target, parts in stores.items():
+            parts[:] = [part.without_repeats() for part in parts]
             low, high = _hull(parts)
             stored_bytes = sum(int(part.sizes.sum(dtype=float)) for part in parts)
             too_much = stored_bytes > _MOST_BYTES_STORED
