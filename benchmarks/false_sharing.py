@@ -15,7 +15,7 @@ from timing import print_table
 PROGRAMS = Path(__file__).parent / "kernels" / "false_sharing"
 HEADINGS = ["program", "has false sharing", "found", "advice", "coherence misses", "patched", "removed"]
 HEADINGS += ["predicted", "before", "after", "measured"]
-TIMED_WORK, ROUNDS = 40_000_000, 5
+TIMED_WORK, ROUNDS = 20_000_000, 5
 
 
 def has_false_sharing(program):

@@ -11,7 +11,7 @@ import layoutviz
 from layoutviz.pipeline.edits import PartFields, SpreadElements
 from layoutviz.study.advice import advise
 from layoutviz.study.patches.layouts.own_lines import write_own_lines
-from support.depth import THOROUGH
+from support.depth import THOROUGH, only_if_thorough
 from support.layout_patches import apply, diff_for, evaluation_of, output_of, refusals
 from support.layouts import said
 from support.random_c import building
@@ -63,11 +63,12 @@ def test_rows_and_fields_move_where_regions_use_them(here):
     cured = evaluation_of(here("regions.c"), function="run", args={"n": 32}, passes=passes)
     applied = " ".join(said(run.remarks, "applied") for run in cured.runs)
     assert all(words in applied for words in ("from[32][40]", "to[32][40]", "structs of bodies become 3 arrays"))
-    assert printed_by(cured.after.text) == output_of("regions.c", flags=["-fopenmp"])  # `main` gives other sizes
-    edits = [change.edit for run in cured.runs for change in run.changes]
     printed = output_of("regions.c", flags=["-fopenmp"])
-    apply(diff_for(edits, "regions.c", function="run", args={"n": 32}))
-    assert output_of("regions.c", flags=["-fopenmp"]) == printed
+    assert printed_by(cured.after.text) == printed  # `main` gives other sizes
+    if THOROUGH:
+        edits = [change.edit for run in cured.runs for change in run.changes]
+        apply(diff_for(edits, "regions.c", function="run", args={"n": 32}))
+        assert output_of("regions.c", flags=["-fopenmp"]) == printed
 
 
 def test_a_change_that_the_ir_cannot_take_is_judged_by_its_patch(here):
@@ -77,6 +78,7 @@ def test_a_change_that_the_ir_cannot_take_is_judged_by_its_patch(here):
     assert best.misses["L1"][1] < 0.01 * best.misses["L1"][0]
 
 
+@only_if_thorough
 def test_a_spec_gets_strides_or_a_chunk_size(spec, monkeypatch):
     code = "for i in prange(4096, chunk=1):\n    cells[i] += 1\nfor i in prange(4096):\n    sums[thread] += cells[i]"
     path = spec({"cells": ("f32", [4096]), "sums": ("f32", [4])}, code)
@@ -88,6 +90,7 @@ def test_a_spec_gets_strides_or_a_chunk_size(spec, monkeypatch):
     assert coherence(cured.after) < 0.05 * coherence(cured.before)
 
 
+@only_if_thorough
 def test_a_static_schedule_that_the_code_may_rely_on_stays(write):
     source = """#include <omp.h>
     void kernel(int *owner, int *a, int *b) {

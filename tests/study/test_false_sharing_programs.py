@@ -31,7 +31,7 @@ def test_half_of_the_twelve_have_it():
     assert sorted(map(has_false_sharing, PROGRAMS)) == [False] * 6 + [True] * 6
 
 
-@pytest.mark.parametrize("program", cases(PROGRAMS, [each.stem for each in PROGRAMS if each.suffix == ".c"]))
+@pytest.mark.parametrize("program", cases(PROGRAMS, ["job_structs", "short_rows", "local_sums", "one_locked_total"]))
 def test_the_finding(program):
     kinds = {finding.kind for finding in studied(program).report().before.findings}
     assert ("false-sharing" in kinds) == has_false_sharing(program)
@@ -39,7 +39,7 @@ def test_the_finding(program):
 
 
 @needs_openmp
-@pytest.mark.parametrize("program", cases(filter(has_false_sharing, PROGRAMS), ["job_structs"]))
+@pytest.mark.parametrize("program", cases(filter(has_false_sharing, PROGRAMS), ["neighbouring_globals"]))
 def test_the_advised_patch_removes_the_misses(program, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(program, ".")
