@@ -18,7 +18,13 @@ from layoutviz.ir.values import Argument, GlobalRef, Value
 from layoutviz.llvm.binding import llvm
 from layoutviz.llvm.execute import ENTRY, QUERIES, AddedChecks, Code
 from layoutviz.llvm.retarget import allow_inlining_of_unoptimised, keep_only, renamed, retarget, strip_debug_info
-from layoutviz.llvm.threaded_code import ThreadWiring, core_count, freeing_outside, thread_support
+from layoutviz.llvm.threaded_code import (
+    ThreadWiring,
+    core_count,
+    freeing_outside,
+    return_in_place_of_exit,
+    thread_support,
+)
 from layoutviz.llvm.trials import CONSTANT, TRIAL_ENTRY, VARIABLE
 from layoutviz.llvm.unused_results import keep_unused_results
 from layoutviz.llvm.watched_heap import parameters_of
@@ -139,6 +145,7 @@ def harness(
             del module.functions[name]  # LLVM declares the intrinsics that are called
     if wiring.threads:
         declaring = f"call void @lv.declare(ptr %copy, i64 %size, i32 {CONSTANT})" if purpose is Purpose.TRIALS else ""
+        return_in_place_of_exit(module, module.functions[kernel])
         may_pause = purpose is not Purpose.TIMING
         added += thread_support(module, thread_locals, wiring.threads, may_pause=may_pause, on_new_copy=declaring)
     retarget(module, llvm().get_process_triple(), keep_cpu=keep_cpu)

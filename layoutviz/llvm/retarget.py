@@ -64,7 +64,7 @@ def strip_debug_info(module: Module) -> None:
     roots = ["!nvvm.annotations", *_NODE.findall(" ".join(texts))]
     kept = reachable(roots, lambda key: _NODE.findall(module.metadata.get(key, "")))
     module.metadata = {key: text for key, text in module.metadata.items() if key in kept}
-    _drop_attributes(module, re.compile(r"\boptnone\b"))
+    drop_attributes(module, re.compile(r"\boptnone\b"))
 
 
 def allow_inlining_of_unoptimised(module: Module) -> None:
@@ -74,7 +74,7 @@ def allow_inlining_of_unoptimised(module: Module) -> None:
             module.attribute_groups[key] = re.sub(r"\bnoinline\b", "", text)
 
 
-def _drop_attributes(module: Module, unwanted: re.Pattern[str]) -> None:
+def drop_attributes(module: Module, unwanted: re.Pattern[str]) -> None:
     groups = module.attribute_groups.items()  # a group may not be empty
     module.attribute_groups = {key: unwanted.sub("", text).strip() or '"layoutviz"' for key, text in groups}
     for function in module.functions.values():
@@ -104,9 +104,9 @@ def retarget(module: Module, triple: str, *, keep_cpu: bool = False) -> None:
     if reason := next(chain(_layout_obstacles(module, layout), _code_obstacles(module, triple, is_foreign)), None):
         raise InputError(f"code written for {written_for or 'no triple'} cannot be moved to {triple}: {reason}")
     if is_foreign or not keep_cpu:
-        _drop_attributes(module, _CPU)
+        drop_attributes(module, _CPU)
     if is_foreign:
-        _drop_attributes(module, _FOREIGN)
+        drop_attributes(module, _FOREIGN)
         for function in module.functions.values():
             function.prefix = _GPU_CONVENTION.sub("", function.prefix)
             for instruction in function.instructions():

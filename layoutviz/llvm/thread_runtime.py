@@ -21,6 +21,7 @@ NO_OPENMP_RUNTIME = (
 )
 _MOST_PAUSES, _LONGEST_PAUSE_SECONDS = 100, 0.002
 _SECONDS_FOR_STRAGGLERS = 2
+_WORDS_OF_ATTRIBUTES, _DETACHED = 16, 1  # as in glibc, with room to spare
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Threads:
 
     cores: int  # the threads of a parallel region that does not fix their number
     openmp: str = ""  # the runtime's library, if the code needs it
+    are_joined: bool = True  # or else they run on after the call has returned
+    are_abandoned: bool = False  # nothing joins or detaches them, so their stacks would never be freed
     order: int = 0  # any other number than 0 seeds pauses, which let the threads start in another order
     is_limited: bool = False  # every parallel region gets one thread
 
@@ -74,6 +77,15 @@ def start_openmp(threads: Threads, *, is_timed: bool) -> None:
     # The runtime has made this file, and would remove it only at an ordinary exit.
     with contextlib.suppress(AttributeError, OSError):
         os.unlink(f"/dev/shm/__KMP_REGISTERED_LIB_{os.getpid()}_{os.getuid()}")
+
+
+def detach_new_threads() -> None:
+    """Lets the C library free each thread's stack as it ends, where it can be told to."""
+    with contextlib.suppress(AttributeError):
+        library, attributes = ctypes.CDLL(None), (ctypes.c_uint64 * _WORDS_OF_ATTRIBUTES)()
+        library.pthread_getattr_default_np(attributes)
+        library.pthread_attr_setdetachstate(attributes, _DETACHED)
+        library.pthread_setattr_default_np(attributes)
 
 
 def wait_for_stragglers(threads: Threads) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
@@ -9,7 +10,8 @@ from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, Module
-from layoutviz.ir.values import ConstantExpr, GlobalRef, Value, symbols_in
+from layoutviz.ir.values import ConstantExpr, ConstantWord, GlobalRef, Value, symbols_in
+from layoutviz.llvm.retarget import drop_attributes
 
 _THREAD_LOCAL_ALIGNMENT = 64
 
@@ -85,6 +87,17 @@ def thread_support(
         if function.blocks and may_pause and function.name in wiring.starts:
             Builder.before(function.blocks[0].instructions[0]).call(t.VOID, "lv.thread_starts", [])
     return definitions
+
+
+def return_in_place_of_exit(module: Module, kernel: Function) -> None:
+    """Lets a `main` that ends with `pthread_exit` return. Its thread is needed, and will wait for the others."""
+    result = None if kernel.return_type == t.VOID else ConstantWord(kernel.return_type, "zeroinitializer")
+    for block in kernel.blocks:
+        exits = any(call.callee in ("pthread_exit", "thrd_exit") for call in block.instructions[-2:-1])
+        if exits and block.terminator.opcode == "unreachable":
+            del block.instructions[-2:]
+            Builder(block).ret(result)
+            drop_attributes(module, re.compile(r"\bnoreturn\b"))
 
 
 def _described(module: Module, name: str, description: str) -> list[str]:

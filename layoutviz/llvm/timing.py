@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from layoutviz.llvm.builds import Build
 from layoutviz.llvm.execute import LoadedProgram, MappedArena, NativeProgram
 from layoutviz.llvm.isolated import Reporter
-from layoutviz.llvm.thread_runtime import start_openmp, wait_for_stragglers
+from layoutviz.llvm.thread_runtime import detach_new_threads, start_openmp, wait_for_stragglers
 
 _FEWEST_ROUNDS, _MOST_ROUNDS = 7, 1001
 _LONG_RUN_SECONDS = 0.1  # beside such a run, filling the caches takes no time to speak of
@@ -62,9 +62,9 @@ class _Contestant:
         if threads:  # only the wall's time covers them all
             start = time.perf_counter_ns()
             call()
-            nanoseconds = time.perf_counter_ns() - start
+            returned = time.perf_counter_ns()
             wait_for_stragglers(threads)
-            return nanoseconds / 1e9
+            return ((returned if threads.are_joined else time.perf_counter_ns()) - start) / 1e9
         thread_start, start = _thread_clock(), time.perf_counter_ns()
         call()
         return min(time.perf_counter_ns() - start, _thread_clock() - thread_start) / 1e9
@@ -103,6 +103,8 @@ def run_race(race: Race, reporter: Reporter) -> list[list[float]]:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     if threads := race.programs[0].threads:
         start_openmp(threads, is_timed=True)
+        if threads.are_abandoned:
+            detach_new_threads()
     contestants = list(map(_Contestant, loaded))
     turns, started = list(contestants), time.monotonic()
     for number in range(_MOST_ROUNDS):

@@ -32,7 +32,7 @@ from layoutviz.llvm.isolated import warm_up
 from layoutviz.llvm.thread_runtime import Threads
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.inputs.element_types import accessed_types
-from layoutviz.study.native.threads import LOCK_BYTES, calls_in_threads, objects_with_locks, threads_for
+from layoutviz.study.native.threads import calls_in_threads, objects_with_locks, room_for_locks, threads_for
 from layoutviz.study.session import Evaluation
 from layoutviz.units import format_size
 
@@ -262,7 +262,7 @@ class Inputs:
     def _contents(self, placed: PlacedObject, more_room: int = 0) -> InitialContents:
         name, invented = placed.name, self.inventions
         if name in self._with_locks and placed.extent.kind in ("argument", "pointee"):
-            more_room += LOCK_BYTES  # the tracer has seen only its first word
+            more_room += room_for_locks(self.kernel, name)
         low, high = placed.extent.low, placed.extent.high + more_room
         setup, variable = self.kernel.setup(name), self._variables.get(name)
         after = self.stages[AFTER].kernel

@@ -29,7 +29,7 @@ class Verdict:
     def notes(self) -> list[str]:
         if not self.varying:
             return []
-        cause = "as a floating-point sum or a race does"
+        cause = "as with a floating-point sum, a race or a condition variable's own state"
         how = "was compared only with one thread" if self.is_compared_alone else "could not be compared"
         return [
             f"the original's result in {listed(self.varying)} depends on the order of the threads, {cause}; it {how}"

@@ -14,20 +14,24 @@ from layoutviz.analysis.threads import (
 )
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.trace.trace import Trace
+from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function, Module
 from layoutviz.ir.values import symbols_in
 from layoutviz.llvm.thread_runtime import Threads, openmp_library
 from layoutviz.llvm.threaded_code import ThreadWiring
 
-LOCK_BYTES = 64  # more than any mutex has
+_LOCK_BYTES = 128  # enough for a mutex and a condition variable
 _IN_OPENMPS_RUNTIME = re.compile(r"(__kmpc|omp)_.*")
 
 
 def threads_for(module: Module, roots: Sequence[Function], cores: int) -> Threads:
     """Returns how to run code that starts threads. Raises `InputError` if OpenMP's runtime is missing."""
-    declared = (name for name in symbols_reached(module, *roots) if not module.definition(name))
-    return Threads(cores, openmp_library() if any(map(_IN_OPENMPS_RUNTIME.fullmatch, declared)) else "")
+    declared = [name for name in symbols_reached(module, *roots) if not module.definition(name)]
+    are_joined = any(call and call.action.startswith(("fork", "join")) for call in map(thread_call, declared))
+    are_abandoned = not (are_joined or any("detach" in name for name in declared))
+    openmp = openmp_library() if any(map(_IN_OPENMPS_RUNTIME.fullmatch, declared)) else ""
+    return Threads(cores, openmp, are_joined, are_abandoned)
 
 
 def thread_wiring(module: Module, roots: Sequence[Function], cores: int) -> ThreadWiring:
@@ -43,6 +47,11 @@ def calls_in_threads(kernel: Kernel) -> set[Instruction]:
     symbols = symbols_reached(module, *thread_functions(module, *kernel.roots)) if kernel.uses_threads else ()
     functions = filter(None, map(module.definition, symbols))
     return {call for reached in functions for call in reached.instructions() if call.callee}
+
+
+def room_for_locks(kernel: Kernel, name: str) -> int:
+    """Returns the bytes to add to an object whose size is known only from its accesses, which show little of a lock."""
+    return max(_LOCK_BYTES, DebugInfo(kernel.module).bytes_of(kernel.debug_types.get(name, "")))
 
 
 def objects_with_locks(trace: Trace) -> set[str]:

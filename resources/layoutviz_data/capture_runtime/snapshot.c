@@ -105,8 +105,11 @@ void layoutviz_leave(int is_the_chosen_call) {
     if (greeting.process == (uint64_t)getpid()) freeze_a_copy();
 }
 
-/* The call may end the program. */
-__attribute__((destructor)) static void leave_at_exit(void) { layoutviz_leave(1); }
+/* The call may end the program, or one of its threads may. */
+__attribute__((destructor)) static void leave_at_exit(void) {
+    is_recording = layoutviz_recording;
+    layoutviz_leave(1);
+}
 
 /* The logs */
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from layoutviz.analysis.nests.refusal import Refusal
 from layoutviz.ir.instructions import Location
 from layoutviz.pipeline.edits import FuseLoops, ReorderLoops
+from layoutviz.pipeline.stage import Stage
 from layoutviz.study.patches.draft import Draft
 from layoutviz.study.patches.loops.as_written import AsWritten, Compiler, spec_as_written
 from layoutviz.study.patches.loops.c_dialect import CDialect
@@ -20,6 +22,7 @@ from layoutviz.study.patches.patch import NoPatch
 from layoutviz.study.patches.source_file import SourceFile, Span
 
 _LONGEST_LINE = 100
+_MOST_IMBALANCE = 1.25
 
 
 def write_loops(draft: Draft, edits: Sequence[ReorderLoops | FuseLoops]) -> None:
@@ -30,6 +33,22 @@ def write_loops(draft: Draft, edits: Sequence[ReorderLoops | FuseLoops]) -> None
             writer.fuse(edit)
         elif not any(_supersedes(later, edit) for later in edits[number + 1 :]):
             writer.reorder(edit)
+    if any(isinstance(edit, ReorderLoops) and any(edit.tiles) for edit in edits):
+        draft.checks.append(partial(_check_that_threads_have_work, draft.evaluation.before))
+
+
+def _check_that_threads_have_work(original: Stage, patched: Stage) -> None:
+    """A pass cuts each thread's share into tiles. A patch deals the tiles out, and they may be too few for that."""
+    if original.threads > 1 and _busiest_share(patched) > _busiest_share(original) * _MOST_IMBALANCE:
+        raise NoPatch(f"the parallel loop would have too few tiles to keep {original.threads} threads busy")
+
+
+def _busiest_share(stage: Stage) -> float:
+    """Returns the share of all accesses that the busiest thread makes."""
+    accesses = Counter[int]()
+    for (_, thread), count in stage.hazards.by_thread.items():
+        accesses[thread] += count
+    return max(accesses.values()) / accesses.total() if accesses.total() else 1
 
 
 def _position(place: Location) -> tuple[str, int, int]:
