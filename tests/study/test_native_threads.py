@@ -115,4 +115,5 @@ def test_std_threads_are_verified_and_timed():
     assert any("The loop at line 18" in remark.message for remark in study.remarks)  # in the lambda
     result = study.verify()
     assert result.same and "the output" in result.compared and any("-O2" in tried for tried in result.tried)
+    assert {"done", "stats[me].hits"} <= {access.access for access in study.report().before.accesses}
     assert study.measure().before.median > 0

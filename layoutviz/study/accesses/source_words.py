@@ -17,6 +17,7 @@ _ENDS_WITH_DOT = re.compile(r"(?<!\.)(\.|->)\s*$")
 _ENDS_WITH_STARS = re.compile(r"(?:^|[^\w\s)\]*]|\belse|(?<=\))\s)\s*(\*+)$")
 _LITERAL_OR_CHARACTER = re.compile(r"""(["'])(\\.|.)*?\1|.""")
 _ATOMIC_CALL = re.compile(r"(atomic|__atomic|__sync)_\w+(?=\s*\()")
+_ATOMIC_METHOD = re.compile(r"(fetch_\w+|load|store|(compare_)?exchange\w*|test_and_set)\s*\(")
 _CLOSERS = {"[": "]", "(": ")"}
 _OPENERS = {"]": "[", ")": "("}
 
@@ -65,6 +66,15 @@ def atomic_operand_at(line: str, column: int) -> str:
     if pointer.startswith("&") or not pointer:
         return pointer.removeprefix("&").strip()
     return f"*{pointer}" if _NAME.fullmatch(pointer) else f"*({pointer})"
+
+
+def atomic_object_at(line: str, column: int) -> str:
+    """Returns the `std::atomic` whose method or operator is called at a column, as in `count[i].fetch_add(1)`."""
+    at = len(line.encode(errors="replace")[: column - 1].decode(errors="ignore"))
+    if _ATOMIC_METHOD.match(line, at) and (dot := _ENDS_WITH_DOT.search(line[:at])):
+        text = _ending_at(line, dot.start(), with_stars=False)
+        return f"*{text}" if text and dot[1] == "->" else text
+    return expression_at(line, column) if _ASSIGNMENT.match(line, at) else ""
 
 
 def _starting_at(line: str, start: int, *, whole: bool, later_subscripts: int = 0) -> str:

@@ -15,7 +15,13 @@ from layoutviz.ir.instructions import Instruction, Location
 from layoutviz.ir.module import Function
 from layoutviz.ir.types import PointerType
 from layoutviz.ir.values import Value
-from layoutviz.study.accesses.source_words import argument_at, atomic_operand_at, expression_at, fortran_references
+from layoutviz.study.accesses.source_words import (
+    argument_at,
+    atomic_object_at,
+    atomic_operand_at,
+    expression_at,
+    fortran_references,
+)
 
 _LONGEST_CHAIN = 8  # of instructions that one expression is followed through
 _PLAIN_OR_ATOMIC = ("load", "store", "atomicrmw", "cmpxchg")
@@ -34,15 +40,18 @@ def written_accesses(trace: Trace) -> dict[int, str]:
     for number, objects in sorted(trace.site_shown_objects.items()):
         site = trace.sites[number]
         access, where = site.instruction, site.instruction.location
-        if not (where and access.opcode in _PLAIN_OR_ATOMIC and debug_info.is_at_its_location(access)):
+        if not (where and access.opcode in _PLAIN_OR_ATOMIC and 0 < where.line <= len(lines_of(where.file))):
             continue
-        if not 0 < where.line <= len(lines_of(where.file)):
+        line = lines_of(where.file)[where.line - 1]
+        if not debug_info.is_at_its_location(access):
+            is_atomic = access.opcode == "cmpxchg" or bool(access.predicate)
+            if is_atomic and mentions(text := atomic_object_at(line, where.column), objects):
+                texts[number] = text
             continue
         if debug_info.is_fortran(site.function):
             in_fortran[where, min(objects), site.is_store].append(number)
             continue
         later = _later_subscripts(access, users_in(site.function)) if isinstance(access.type, PointerType) else 0
-        line = lines_of(where.file)[where.line - 1]
         text = atomic_operand_at(line, where.column) or expression_at(line, where.column, later)
         # A bare name that is not the object's may be a macro, or a variable that is set from memory.
         if text and (not _IDENTIFIER.fullmatch(text) or mentions(text, objects)):
