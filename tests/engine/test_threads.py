@@ -217,6 +217,26 @@ void *work(void *me) {
     assert len(in_workers) == 4 * 50000 * 9 and set(lengths.tolist()) <= {2, 7, 9} and len(lengths) > 200_000
 
 
+def test_a_counter_beside_a_bound_in_memory_is_one_run_and_is_still_read_back(workers):
+    trace = workers(
+        """struct { volatile int rounds; int count; } parts[2]; int marks[9];
+void *work(void *me) {
+  parts[(long)me].rounds = 20000 + (long)me;
+  for (int i = 0; i < *(int *)&parts[(long)me].rounds; i++) ((volatile int *)&parts[(long)me].count)[0]++;
+  if (me) marks[parts[(long)me].count % 9] = 1;
+  return 0;
+}""",
+        threads=2,
+    )
+    assert stores_to(trace, "marks") == [(2, 20001 % 9)]
+    unread = workers(
+        """int counts[2];
+void *work(void *me) { for (long i = 0; i < 1000000000; i++) ((volatile int *)counts)[(long)me]++; return 0; }""",
+        threads=2,
+    )
+    assert unread.length > 4 * 10**9 and sum(piece.rows for piece in unread.thread_by_thread()) < 500
+
+
 def test_threads_work_until_a_sleeping_one_stops_them(traced):
     trace = traced(f"""{POSIX}volatile int stop, count[2];
 void *work(void *me) {{ while (!stop) count[(long)me]++; return me; }}

@@ -167,7 +167,7 @@ class LoopBatch:
         run_lanes = long if active is None else pick(active, long)
         is_affine = not outcome.exits and all(map(iterations.holds, facts.moving_ops))
         runs = iterations.events(run_lanes) if is_affine else None
-        if runs is None or not self.memory.ignores(runs):
+        if runs is None or not self.memory.ignores(runs, but_for_counters=True):
             self.spent = spent
             return None
         for event in runs:

@@ -116,8 +116,12 @@ class BatchMemory:
             values |= (data.take(at, mode="clip") * inside).astype(np.uint64) << self._shift(byte, size)
         return values, states.min(axis=0), states.max(axis=0)
 
-    def ignores(self, events: list[Event]) -> bool:
-        """Returns whether each run keeps to one object and, if it stores, to one whose contents nothing reads."""
+    def ignores(self, events: list[Event], *, but_for_counters: bool = False) -> bool:
+        """Returns whether each run keeps to one object and, if it stores, to one whose contents nothing reads.
+
+        With `but_for_counters`, a run may also store again and again to bytes that none of the events reads: marking
+        those once is as good as marking them each time.
+        """
         objects = self.memory.objects
         for event in events:
             if event.op.kind != "access":
@@ -127,7 +131,9 @@ class BatchMemory:
                 return False
             if self._marks and self._planner.sites[event.op.detail].is_store:
                 targets = (objects.all[number] for number in distinct(reached).tolist())
-                if any(map(self.memory.watched_contents, targets)):
+                if any(map(self.memory.watched_contents, targets)) and not (
+                    but_for_counters and _is_counter(event, events)
+                ):
                     return False
         return True
 
@@ -191,6 +197,15 @@ class BatchMemory:
         data, state = contents.arrays()
         data[offsets[last] - contents.start] = np.concatenate(values)[last]
         state[offsets[last] - contents.start] = np.concatenate(codes)[last]
+
+
+def _is_counter(store: Event, events: list[Event]) -> bool:
+    """Tells whether a run's store stays in one place, which none of the events reads."""
+    if np.any(store.stride):
+        return False
+    low, high = store.address.min(), (store.address + store.size).max()
+    reads = (event for event in events if event.op.kind == "read")
+    return not any(((read.address < high) & (low < read.address + read.size)).any() for read in reads)
 
 
 def _hull(parts: list[_ObjectLanes]) -> tuple[int, int]:
