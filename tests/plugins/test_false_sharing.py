@@ -11,7 +11,7 @@ import layoutviz
 from layoutviz.pipeline.edits import PartFields, SpreadElements
 from layoutviz.study.advice import advise
 from layoutviz.study.patches.layouts.own_lines import write_own_lines
-from support.depth import THOROUGH, only_if_thorough
+from support.depth import THOROUGH, only_when_thorough
 from support.layout_patches import apply, diff_for, evaluation_of, output_of, refusals
 from support.layouts import said
 from support.random_c import building
@@ -78,7 +78,7 @@ def test_a_change_that_the_ir_cannot_take_is_judged_by_its_patch(here):
     assert best.misses["L1"][1] < 0.01 * best.misses["L1"][0]
 
 
-@only_if_thorough
+@only_when_thorough
 def test_a_spec_gets_strides_or_a_chunk_size(spec, monkeypatch):
     code = "for i in prange(4096, chunk=1):\n    cells[i] += 1\nfor i in prange(4096):\n    sums[thread] += cells[i]"
     path = spec({"cells": ("f32", [4096]), "sums": ("f32", [4])}, code)
@@ -90,7 +90,7 @@ def test_a_spec_gets_strides_or_a_chunk_size(spec, monkeypatch):
     assert coherence(cured.after) < 0.05 * coherence(cured.before)
 
 
-@only_if_thorough
+@only_when_thorough
 def test_a_static_schedule_that_the_code_may_rely_on_stays(write):
     source = """#include <omp.h>
     void kernel(int *owner, int *a, int *b) {

@@ -5,7 +5,6 @@ import os
 import pytest
 
 THOROUGH = bool(os.environ.get("THOROUGH"))
-only_if_thorough = pytest.mark.skipif(not THOROUGH, reason="only `make thorough` has the time")
 
 
 def some(cases):
