@@ -181,7 +181,9 @@ def start_on_lines(context: Context, arrays: Sequence[Array]) -> bool:
         places = (each.location for each in found if isinstance(each, Instruction) and each.callee and each.location)
         edit = StartOnLine(name, array.layout.element_bytes, line, can_be_aligned(array), tuple(dict.fromkeys(places)))
         words = f"Declare {name} with alignas({line})."
-        if not can_be_aligned(array):
+        if vector := re.fullmatch(r"(.*)\.data(\[\*\])?(#\d+)?", name):
+            words = f"Reserve room for {line} B more in {'each vector of ' if vector[2] else ''}{vector[1]}."
+        elif not can_be_aligned(array):
             words = f"Allocate {name} as whole lines with aligned_alloc, or with {line} unused bytes at its end."
         if reason := _why_not_movable(module, array, found):
             _leave_to_source(context, name, Declined(reason), words, edit)

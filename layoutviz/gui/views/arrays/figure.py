@@ -123,6 +123,8 @@ class ArrayPanel(MapPanel):
             shape, pitch = "", f"{len(grid.objects.names):,} objects of up to {max(grid.objects.sizes):,} B"
         elif isinstance(moves := layout.moves, Regrouping):
             pitch = f"regrouped, placed by its field {moves.parts[0].fields[0].name}"
+            if len(moves.parts) == 1 and moves.parts[0].stride > moves.element_bytes:
+                pitch = f"{moves.parts[0].stride:,} B an element"
         elif moves:
             pitch = "rearranged in memory"
         shows_touches = self._is_filtered or self.selection
