@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterable, Sequence
 from functools import cache
 
 from layoutviz.analysis.accesses import is_marker, packet_read
@@ -17,11 +16,10 @@ from layoutviz.engine.kernel.launch import work_item_query
 from layoutviz.engine.trace.plan.emitter import Emitter, Registers, Untraceable, label_address, leaves, scalar_bits
 from layoutviz.engine.trace.plan.library_calls import allocates, frees_own_block
 from layoutviz.engine.trace.plan.library_models import PEEK, QUERIES, model_references
-from layoutviz.engine.trace.plan.likely_stores import likely_stores, needs_more_floats
 from layoutviz.engine.trace.plan.liveness import Liveness
 from layoutviz.engine.trace.plan.lower_implicit import fixed_parameters, implicit_references, lower_area, lower_implicit
 from layoutviz.engine.trace.plan.lower_instructions import lower_arithmetic, lower_intrinsic, lower_memory, lower_read
-from layoutviz.engine.trace.plan.plan import AccessSite, Edge, Op, PlanNode, PlanRoutine
+from layoutviz.engine.trace.plan.plan import Edge, Op, PlanNode, PlanRoutine
 from layoutviz.engine.trace.plan.pointer_pairs import RangeTests
 from layoutviz.engine.trace.plan.sites import SiteTable
 from layoutviz.engine.trace.plan.threads import ThreadOrder, has_effects, lower_handing_over, lower_thread_call
@@ -37,11 +35,11 @@ _TRAPS = ("llvm.trap", "llvm.ubsantrap")
 _DEEPEST_LOWERING = 60  # calls; lowering is recursive
 
 
-class Planner(SiteTable):
+class Routines(SiteTable):
     """Holds a module's access sites, and lowers its functions on demand.
 
     A function is lowered once for the callers that need its result, and once for those that do not. The kernel's hints
-    hold the access IDs of the stores that must be modelled; `model` adds to that set.
+    hold the access IDs of the stores that must be modelled.
     """
 
     def __init__(self, kernel: Kernel) -> None:
@@ -66,11 +64,6 @@ class Planner(SiteTable):
 
     def _must_locks_wait(self) -> bool:
         return bool(self.thread_order and self.thread_order.locks_wait(self.modelled_stores))
-
-    def _may_model_on_a_guess(self, site: int) -> bool:
-        store, order = self.sites[site], self.thread_order
-        is_risky = order and order.is_best_left_unmodelled(store.instruction)
-        return store.function in self._finished and self.only_marks(site) and not is_risky
 
     def is_modelled_store(self, instruction: Instruction) -> bool:
         sites = (self.sites[site] for site in self.sites_of.get(instruction, ()))
@@ -97,12 +90,6 @@ class Planner(SiteTable):
         self._callers.setdefault(function, set()).add(caller)
         return self.routine(function, with_result)
 
-    def only_marks(self, site: int) -> bool:
-        """Returns whether the site is a store that is not modelled, and so only marks its bytes as stale."""
-        access = self.sites[site]
-        is_to_a_lock = access.is_in_library and self.thread_call(access.instruction)
-        return access.is_store and access.instruction not in self.modelled_stores and not is_to_a_lock
-
     @property
     def depends_on_placement(self) -> bool:
         """Whether a routine lowered so far might take other paths, or make other offsets, if objects lay elsewhere.
@@ -110,92 +97,6 @@ class Planner(SiteTable):
         It might if it looks at the bits of a pointer, or reads memory, which overlapping objects share.
         """
         return any(routine.inspects_addresses or routine.reads_memory for routine in self._routines.values())
-
-    def stores_of_pointers(self) -> list[int]:
-        """Returns the sites that store a pointer, in the functions that have been lowered."""
-        lowered = {function for function, _ in self._routines}
-        return [
-            number
-            for number, site in enumerate(self.sites)
-            if site.is_store and site.reference.type == t.PTR and site.function in lowered
-        ]
-
-    def copies_like(self, sites: Iterable[int]) -> list[int]:
-        """Returns the sites that copy as many bytes as one of these does, and so probably the same sort of struct."""
-        sizes = {_bytes_copied(self.sites[site]) for site in sites} - {None}
-        return [number for number, site in enumerate(self.sites) if sizes and _bytes_copied(site) in sizes]
-
-    def model_likely_stores(self) -> bool:
-        """Models the stores that a read will probably meet, and returns whether there were any."""
-        before = len(self.modelled_stores)
-        while likely := self._likely_sites():  # each may make more values known
-            self._model(likely, self._hints.likely_stores)
-        return len(self.modelled_stores) > before
-
-    def _likely_sites(self) -> list[int]:
-        stores = [
-            (number, site.instruction)
-            for number, site in enumerate(self.sites)
-            if self._may_model_on_a_guess(number) and not site.is_in_library
-        ]
-        computed = {function.name for function, with_result in self._routines if with_result}
-        likely = likely_stores([store for _, store in stores], self.modelled_stores, self.needed, computed)
-        return [number for number, store in stores if store in likely]
-
-    def model_all_stores(self, except_at: Container[int]) -> None:
-        """Models all stores, but for those at some sites and those that would bring in work on floats."""
-        sites = [
-            number
-            for number, site in enumerate(self.sites)
-            if self._may_model_on_a_guess(number) and number not in except_at
-            if not needs_more_floats(site.instruction, self.needed)
-        ]
-        self._model(sites, self._hints.likely_stores)
-        self.model_likely_stores()
-
-    def model(self, sites: Sequence[int]) -> None:
-        """Models the stores at these sites from now on, and replaces the routines that this changes."""
-        self._model(sites, self._hints.modelled_stores)
-
-    def _model(self, sites: Sequence[int], hint: set[int | None]) -> None:
-        sites = [site for site in sites if self.only_marks(site)]
-        stores = [self.sites[site].instruction for site in sites]
-        self.modelled_stores.update(stores)
-        hint.update(store.access_id for store in stores if store.access_id is not None)
-        changed = {self.sites[site].function for site in sites}
-        for site in sites:
-            if model := self._models.get(self.sites[site].instruction):
-                changed.update(model.functions.values())
-        if self.thread_order and not self.locks_wait and self._must_locks_wait():
-            self.locks_wait = True
-            changed |= self.thread_order.functions_with_locks
-        changed &= self._finished.keys()
-        while changed:
-            function = min(changed, key=self._finished.__getitem__)
-            changed.remove(function)
-            if self._lower_again(function):
-                changed |= self._callers.get(function, set())
-
-    def _lower_again(self, function: Function) -> bool:
-        """Replaces the function's routines, and returns whether its callers must change with them."""
-        matters_to_callers = False
-        for with_result in (False, True):
-            if old := self._routines.pop((function, with_result), None):
-                matters_to_callers |= _seen_by_callers(self.routine(function, with_result)) != _seen_by_callers(old)
-        return matters_to_callers
-
-
-def _bytes_copied(site: AccessSite) -> int | None:
-    """Returns the length of a `memcpy` that stores at this site, if that is a constant."""
-    is_copy = site.is_store and (site.instruction.callee or "").startswith(("llvm.memcpy", "llvm.memmove"))
-    if not is_copy or site.reference.length is None:
-        return None
-    length = site.instruction.operands[site.reference.length]
-    return length.value if isinstance(length, v.ConstantInt) else None
-
-
-def _seen_by_callers(routine: PlanRoutine) -> tuple[set[int], bool, bool, bool]:
-    return set(routine.parameters), routine.has_effects, routine.reads_memory, routine.hands_over
 
 
 def _recursion_cycles(module: Module) -> dict[Function, set[Function]]:
@@ -210,7 +111,7 @@ def _recursion_cycles(module: Module) -> dict[Function, set[Function]]:
 class _Lowering:
     """Lowers one function: first finds the slice that is needed, then emits operations for it."""
 
-    def __init__(self, planner: Planner, function: Function, with_result: bool) -> None:
+    def __init__(self, planner: Routines, function: Function, with_result: bool) -> None:
         self.planner, self.module = planner, planner.module
         self.function, self.with_result = function, with_result
         self.routine = PlanRoutine(function)

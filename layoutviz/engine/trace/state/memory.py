@@ -17,8 +17,8 @@ from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.kernel.placement import Extent
 from layoutviz.engine.trace.plan.emitter import Untraceable, scalar_bits
 from layoutviz.engine.trace.plan.loop_facts import RoutineFacts
-from layoutviz.engine.trace.plan.lower import Planner
 from layoutviz.engine.trace.plan.plan import Op, PlanRoutine, RestartNeeded
+from layoutviz.engine.trace.plan.planner import Planner
 from layoutviz.engine.trace.state.objects import (
     COPIED_UNKNOWN,
     FIRST_STALE,

@@ -11,8 +11,8 @@ from itertools import count
 
 from layoutviz.engine.kernel.kernel import Hints, Kernel
 from layoutviz.engine.progress import Checkpoint as Checkpoint
-from layoutviz.engine.trace.plan.lower import Planner
 from layoutviz.engine.trace.plan.plan import RestartNeeded
+from layoutviz.engine.trace.plan.planner import Planner
 from layoutviz.engine.trace.state.memory import Feedback
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.survey.all_stores import AllStores, needs_all_stores

@@ -40,7 +40,6 @@ from layoutviz.engine.trace.tiers.frames import (
 from layoutviz.engine.trace.tiers.lanes import last_lane
 from layoutviz.engine.trace.tiers.node_code import call_without_body, compile_node, failing_op
 from layoutviz.errors import InputError
-from layoutviz.ir.module import Function
 
 # Effort is counted in steps of about ten nanoseconds: what one access costs in a batch.
 _BLOCK_EFFORT = 100
@@ -102,39 +101,6 @@ class Interpreter:
     def effort_so_far(self) -> int:
         """The effort, with that of compiled code which is still running."""
         return max(self.effort, self._runner.effort if self._runner else 0)
-
-    # For a scheduler of threads
-
-    @property
-    def function(self) -> Function:
-        """The one that is running."""
-        return self._stack[-1].facts.routine.function
-
-    def resume(self) -> None:
-        """Is called before it goes on after another interpreter."""
-        in_compiled_code = self._runner.running_calls if self._runner and self._is_in_compiled_code else None
-        self.state.externals.running_calls = in_compiled_code or self._running_calls
-
-    def all_registers(self) -> list[list[int]] | None:
-        """Returns a copy of each running call's registers, or None while compiled code has some."""
-        return None if self._is_in_compiled_code else [frame.registers.copy() for frame in self._stack]
-
-    def run_call(
-        self, function: Function, arguments: Sequence[int], with_result: bool
-    ) -> Generator[TracePiece, None, None]:
-        """Runs a function with one number for each argument."""
-
-        def entry() -> tuple[RoutineFacts, list[int]]:
-            facts = self.state.facts(function, with_result)
-            registers = self.state.initial_registers(facts).copy()
-            for position, argument in enumerate(arguments):
-                for register in facts.routine.parameters.get(position, ())[:1]:
-                    registers[register] = argument % (1 << facts.routine.widths[register])
-            return facts, registers
-
-        return self._run_from(entry)
-
-    # Running
 
     def run(self) -> Generator[TracePiece, None, None]:
         return self._run_from(lambda: (self.state.root, self.state.entry_registers()))

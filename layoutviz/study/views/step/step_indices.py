@@ -21,7 +21,7 @@ from layoutviz.engine.numpy_helpers import Bools, Ints
 from layoutviz.engine.streams.chunk import Chunk, stretch
 from layoutviz.engine.streams.runs import SITE, TRIPS, Runs
 from layoutviz.engine.streams.series import Folded, Series, folded_between, unrolled
-from layoutviz.engine.trace.plan.lower import Planner
+from layoutviz.engine.trace.plan.planner import Planner
 from layoutviz.engine.trace.state.memory import Feedback
 from layoutviz.engine.trace.trace import PlacedObject, Trace
 from layoutviz.errors import InputError

@@ -15,7 +15,8 @@ from layoutviz.engine.trace.plan.plan import Op
 from layoutviz.engine.trace.plan.threads import THREAD_WORDS
 from layoutviz.engine.trace.state.run_state import RunState, ThreadState
 from layoutviz.engine.trace.tiers.events import AccessLog, TracePiece
-from layoutviz.engine.trace.tiers.interpreter import Interpreter, ThreadLibrary, Tuning
+from layoutviz.engine.trace.tiers.interpreter import ThreadLibrary, Tuning
+from layoutviz.engine.trace.tiers.threads.interpreter import ThreadInterpreter
 from layoutviz.errors import InputError
 from layoutviz.ir.module import Function
 from layoutviz.ir.types import PTR, IntType, Type
@@ -30,7 +31,7 @@ class Strand:
     """One call of a function on one thread: the thread's own function, or its share of a parallel region."""
 
     thread: ThreadState
-    interpreter: Interpreter
+    interpreter: ThreadInterpreter
     steps: Generator[TracePiece, None, None]
     turn: int  # that of its next access
     call: Op | None = None  # its latest to the threads' library
@@ -48,8 +49,8 @@ class Strands:
     def __init__(self, state: RunState, tuning: Tuning, library: ThreadLibrary) -> None:
         self.state, self._tuning, self._library = state, tuning, library
         self.live: dict[Strand, None] = {}
-        self.interpreters: list[Interpreter] = []
-        self._idle: dict[ThreadState, list[Interpreter]] = defaultdict(list)  # they keep what they have compiled
+        self.interpreters: list[ThreadInterpreter] = []
+        self._idle: dict[ThreadState, list[ThreadInterpreter]] = defaultdict(list)  # they keep what they have compiled
         self._ready: list[tuple[int, int, int, Strand]] = []
         self._arrivals = count()
         self._numbers_in_use = {0}
@@ -86,7 +87,7 @@ class Strands:
         if self._idle[thread]:
             interpreter = self._idle[thread].pop()
         else:
-            interpreter = Interpreter(self.state, self._tuning, self._library)
+            interpreter = ThreadInterpreter(self.state, self._tuning, self._library)
             self.interpreters.append(interpreter)
         steps = interpreter.run() if arguments is None else interpreter.run_call(function, arguments, with_result)
         strand = Strand(thread, interpreter, steps, self.running.turn if self.live else 0)
