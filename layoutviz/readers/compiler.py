@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib.util
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -12,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from layoutviz.errors import InputError, LayoutvizError
+from layoutviz.llvm.binding import normalise
 from layoutviz.readers.compiler_flags import Flag, OptimisationLevel, Processor, Standard, parse_flags
 from layoutviz.readers.compiler_runs import find_program, scratch_folder, started_compiler
 from layoutviz.readers.languages import GPU_LANGUAGES, language_by_suffix
@@ -38,6 +40,12 @@ _SDK_HEADERS = (
 )  # fmt: skip
 _NVIDIA_OPTIONS = ("--cuda-gpu-arch=sm_80", "-Xclang", "-target-feature", "-Xclang", "+ptx70")  # the newest in clang 14
 
+_OLD_CONSTANT = re.compile(
+    rb" (select|[if]cmp [a-z]+|[sz]ext|[su]itofp|and|or|shl|[al]shr|mul|[su]div|[su]rem)"
+    rb"( nuw| nsw| exact)* \("
+)
+_TRIPLE = re.compile(rb'^target triple = "([\w.-]+)"', re.MULTILINE)
+
 _started_early: dict[tuple[Path, str, tuple[str, ...]], Callable[[], bytes]] = {}  # by file, language and flags
 
 
@@ -53,9 +61,27 @@ def compile_to_ir(
 ) -> bytes:
     """Returns the file as LLVM IR. `target` is for GPU code. `text` is compiled in the file's place, under its name."""
     if text is None and (wait := _started_early.pop((path, language, tuple(flags)), None)):
-        return wait()
+        return without_old_constants(wait(), path)
     with scratch_folder() as scratch:
-        return run_clang(path, language, parse_flags(flags), scratch, target=target, text=text)
+        ir = run_clang(path, language, parse_flags(flags), scratch, target=target, text=text)
+    return without_old_constants(ir, path)
+
+
+def without_old_constants(ir: bytes, path: Path) -> bytes:
+    """Returns clang's IR without the constant expressions that LLVM has since dropped, such as `select (…)`.
+
+    LLVM 22 refuses them in text, but turns those in bitcode into instructions.
+    """
+    if not _OLD_CONSTANT.search(ir):
+        return ir
+    with scratch_folder() as scratch:
+        text, bitcode = scratch / "old.ll", scratch / "old.bc"
+        text.write_bytes(ir)
+        assemble = ["-c", "-emit-llvm", "-w", "-Xclang", "-disable-llvm-passes", "-o", str(bitcode), str(text)]
+        target = [f"--target={triple.decode()}" for triple in _TRIPLE.findall(ir)]
+        with started_compiler("clang", [*clang_for(path, "ir"), *target, *assemble], scratch, path, "ir") as wait:
+            wait()
+        return normalise(bitcode.read_bytes()).encode()
 
 
 @contextmanager

@@ -418,3 +418,12 @@ def test_fortran_modules_are_compiled_first_and_leave_nothing_behind(tree):
     })  # fmt: skip
     assert layoutviz.load(".", "FILL").report(classify=False).before.stores == 9
     assert sorted(path.name for path in Path().iterdir()) == ["a.f90", "z.f90"]
+
+
+@pytest.mark.parametrize("more_files", [(), ("empty.c",)])
+def test_a_choice_between_the_addresses_of_globals_opens(write, more_files):
+    source = """int low[64], high[64];
+void f(int n) { int *first = (unsigned long)low < (unsigned long)high ? low : high; while (n--) first[n] += 1; }"""
+    others = tuple(str(write(name, "int unused;")) for name in more_files)
+    study = evaluate(write("f.c", source), args={"n": 64}, function="f", more_files=others)
+    assert [placed.name for placed in study.before.trace.objects if placed.touched] == ["low"]

@@ -8,7 +8,7 @@ from pathlib import Path
 from layoutviz.errors import InputError
 from layoutviz.ir.outline import Outline, Symbol
 from layoutviz.llvm.linking import WAS_LOCAL, optimise
-from layoutviz.readers.compiler import run_clang
+from layoutviz.readers.compiler import run_clang, without_old_constants
 from layoutviz.readers.compiler_flags import parse_flags
 from layoutviz.readers.compiler_runs import scratch_folder
 from layoutviz.readers.project.cache import Compiled, cached
@@ -52,7 +52,7 @@ def _run_optimiser(front: FrontEnd, text: str) -> Compiled:
     if front.compiler == "clang":
         with scratch_folder() as scratch:
             ir = run_clang(Path(front.name), "ir", flags, scratch, KEEP_LOOPS_WHOLE, text=text)
-        return Compiled(ir.decode(errors="replace"))
+        return Compiled(without_old_constants(ir, Path(front.name)).decode(errors="replace"))
     try:
         return Compiled(optimise(text.encode(), optimisation_level(flags)))
     except InputError as error:

@@ -9,7 +9,7 @@ from pathlib import Path
 from layoutviz.errors import LayoutvizError
 from layoutviz.files import TomlFile, decode
 from layoutviz.pipeline.stage import Stage
-from layoutviz.readers.compiler import run_clang
+from layoutviz.readers.compiler import run_clang, without_old_constants
 from layoutviz.readers.compiler_runs import scratch_folder
 from layoutviz.readers.detect import Opened, path_of, read_compiled
 from layoutviz.readers.project.building import open_sources
@@ -64,7 +64,7 @@ def _opened(draft: Draft, patch: Patch) -> Opened:
     with scratch_folder() as scratch:
         target = draft.evaluation.target
         ir = run_clang(unit.path, unit.language, unit.flags, scratch, target=target, text=text, drafts=drafts)
-    program = read_compiled(ir, settings.file, text)
+    program = read_compiled(without_old_constants(ir, unit.path), settings.file, text)
     symbol = original.function.name
     return replace(program, chosen_symbol=symbol) if program.module.definition(symbol) else program
 
