@@ -69,7 +69,7 @@ def source_names(module: Module, function: Function) -> Callable[[Value], str]:
         """Returns the counter's name for a value that OpenMP has made, or one such as `i_last` for a bound."""
         counters = parallel_counters()
         bound = _OPENMP_BOUNDS.get(plain(value.pointer) if value.opcode == "load" else name) or _OPENMP_BOUNDS.get(name)
-        if bound:
+        if bound and value.opcode != "phi":  # that would be the loop over its chunks
             return "_".join([*(counter.name for counter in list(counters.values())[:1]), bound])
         steps = [value, *value.operands] if _counts_by_one(value) and not is_divided(function, value) else []
         return next((counters[step].name for step in steps if step in counters), name)

@@ -35,6 +35,12 @@ class GlobalVariable:
         return GlobalRef(PointerType(int(space[1]) if space else 0), self.name)
 
     @property
+    def alignment(self) -> int:
+        """The one that its declaration states, or else 1."""
+        stated = re.search(r"\balign (\d+)", re.sub(r'"[^"]*"', "", self.suffix))
+        return int(stated[1]) if stated else 1
+
+    @property
     def is_thread_local(self) -> bool:
         return "thread_local" in self.prefix
 

@@ -6,7 +6,7 @@ import ctypes
 import os
 import time
 from dataclasses import dataclass
-from statistics import median_low
+from statistics import fmean, median_low
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,12 +33,21 @@ class Race:
     seconds: float
 
 
+@dataclass(frozen=True)
+class RaceTimes:
+    """The seconds that each program took in each round."""
+
+    rounds: list[list[float]]
+    busy_cores: float  # how many of the first program's threads ran at once, on average; 1 if it has none
+
+
 class _Contestant:
     """Times one program, always on the same data, and with the caches as its own last call left them."""
 
     def __init__(self, loaded: LoadedProgram) -> None:
         self._loaded = loaded
         self.times: list[float] = []
+        self.busy_cores: list[float] = []  # in each call with threads
         loaded.reporter.step(loaded.program.subject)
         loaded.reset()
         if loaded.program.threads:
@@ -60,11 +69,13 @@ class _Contestant:
         """Returns the lesser of two times: the wall's counts other programs too, and the thread's is slow to read."""
         call, threads = self._loaded.call, self._loaded.program.threads
         if threads:  # only the wall's time covers them all
-            start = time.perf_counter_ns()
+            used, start = time.process_time_ns(), time.perf_counter_ns()
             call()
             returned = time.perf_counter_ns()
             wait_for_stragglers(threads)
-            return ((returned if threads.are_joined else time.perf_counter_ns()) - start) / 1e9
+            ended = time.perf_counter_ns()
+            self.busy_cores.append((time.process_time_ns() - used) / (ended - start))
+            return ((returned if threads.are_joined else ended) - start) / 1e9
         thread_start, start = _thread_clock(), time.perf_counter_ns()
         call()
         return min(time.perf_counter_ns() - start, _thread_clock() - thread_start) / 1e9
@@ -87,8 +98,8 @@ class _Contestant:
             lines[numbers] = contents
 
 
-def run_race(race: Race, reporter: Reporter) -> list[list[float]]:
-    """Returns the seconds that each program took in each round.
+def run_race(race: Race, reporter: Reporter) -> RaceTimes:
+    """Times the programs in turn.
 
     Programs that want the same size of page use one arena, so that none is luckier in its physical pages.
     """
@@ -113,4 +124,4 @@ def run_race(race: Race, reporter: Reporter) -> list[list[float]]:
         for contestant in turns:
             contestant.take_turn()
         turns.reverse()  # they take turns at going first
-    return [contestant.times for contestant in contestants]
+    return RaceTimes([contestant.times for contestant in contestants], fmean(contestants[0].busy_cores or [1]))

@@ -81,7 +81,7 @@ def thorough(*values):
 @pytest.mark.parametrize(
     ("loops", "text", "has"),
     [
-        (PRODUCT, "tile:sizes=i:4/k:8/j", "parallel for private(j, k) private(i)\n    for (long long i_tile"),
+        thorough(PRODUCT, "tile:sizes=i:4/k:8/j", "parallel for private(j, k) private(i)\n    for (long long i_tile"),
         (COLUMNS.replace("SCHEDULE", ""), "interchange:order=i/j", "for schedule(static) nowait\n      for (j = 1"),
         thorough(PRODUCT, "interchange:order=k/j", "for (k = 0; k < n; k++)\n        for (j = 0;"),
         thorough(PRODUCT, "tile:sizes=i/k:8/j:8", "for schedule(static) nowait"),

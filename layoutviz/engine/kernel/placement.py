@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -15,6 +15,7 @@ from layoutviz.engine.loops import compiled_loop
 from layoutviz.engine.numpy_helpers import Array, Ints
 from layoutviz.errors import InputError
 from layoutviz.ir.datalayout import align_up
+from layoutviz.ir.module import GlobalVariable
 
 MALLOC_ALIGNMENT = 16
 PACKED_BELOW = 1024
@@ -194,7 +195,7 @@ def place(kernel: Kernel, extents: Sequence[Extent]) -> list[int]:
     """
     placer = _Placer(kernel, extents)
     if kernel.captured:
-        placer.as_captured(kernel.captured, Heap.of(kernel))
+        placer.as_captured(kernel.captured, kernel.module.globals, Heap.of(kernel))
         return placer.addresses
     placer.in_a_row(placer.movable("stack"), stack_base(kernel.address_bits))
     end = placer.in_a_row(placer.movable("global", "argument"), FIRST_ADDRESS)
@@ -311,7 +312,7 @@ class _Placer:
             end = self.addresses[number] + extent.high
         return end
 
-    def as_captured(self, captured: CapturedState, heap: Heap) -> None:
+    def as_captured(self, captured: CapturedState, variables: Mapping[str, GlobalVariable], heap: Heap) -> None:
         """Puts each object at its true address, or as far on as the gaps and the growth of those before it require.
 
         The call's own stack slots lie below its caller's frame, and what a pass has added lies apart.
@@ -330,6 +331,8 @@ class _Placer:
                 has_own_pages = origin.size >= MMAP_THRESHOLD and origin.kind != "global"
                 alignment = min(origin.address & -origin.address, _LINE_BYTES)
                 address += align_up(overlap, PAGE_ALIGNMENT if has_own_pages else alignment)
+            if variable := variables.get(origin.symbol):  # a pass may have raised its alignment
+                address = align_up(address, variable.alignment)
             self.addresses[number] = address
             true_end, end = origin.address + origin.size, address + extent.high
         self.for_other_threads(self.in_a_row(added, FIRST_ADDRESS), heap)

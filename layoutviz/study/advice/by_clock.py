@@ -13,6 +13,7 @@ from layoutviz.study.advice.search import advise
 from layoutviz.study.advice.suggestions import Advice, Measured, Suggestion
 from layoutviz.study.native.contest import Contest, ResultsDiffer
 from layoutviz.study.native.measure import Speedup
+from layoutviz.study.native.stopwatch import TOOK_TURNS
 from layoutviz.study.session import Evaluation, EvaluationJob
 
 # The model may have misjudged a cure, so the best of those that it did not advise fill up this number.
@@ -75,6 +76,8 @@ def _measured(cure: Suggestion, contest: Contest) -> Measured:
     timed = contest.run(cure.passes, cure.source_patch)
     before, after = timed.times
     speedup = Speedup.of(before, after)
+    if contest.stopwatch.threads_took_turns and speedup.is_within_noise:
+        raise InputError(TOOK_TURNS)
     return Measured(
         speedup=speedup.median,
         speedup_low=speedup.low,

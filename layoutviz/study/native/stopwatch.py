@@ -26,6 +26,8 @@ from layoutviz.study.settings import Settings
 from layoutviz.units import counted, listed
 
 _HUGE_PAGE_SETTING = Path("/sys/kernel/mm/transparent_hugepage/enabled")
+_LEAST_BUSY_CORES = 1.25
+TOOK_TURNS = "the threads hardly ran at the same time here, so what they cost each other does not show"
 _BASELINES = "x86-64", "generic"  # what clang compiles for without -march
 
 
@@ -47,6 +49,7 @@ class Stopwatch:
         if kernel.uses_threads:
             threads_for(kernel.module, kernel.roots, kernel.cores)  # a missing runtime is told once, and at once
         threads, cores = original.trace.threads, usable_cores()
+        self._has_threads, self.threads_took_turns = threads > 1, False  # the second is of the latest `times`
         first_only_waits = uses_threads(kernel.module, kernel.function, with_openmp=False)
         if threads - first_only_waits > cores:
             self.notes.append(
@@ -88,7 +91,11 @@ class Stopwatch:
     def times(self, programs: list[NativeProgram], seconds: float, *, by_clang: bool = False) -> list[list[float]]:
         """Returns the seconds that each program took in each round. Code `by_clang` has been optimised already."""
         build = replace(self.build, optimiser=0) if by_clang else self.build
-        return run_isolated(run_race, Race(programs, build, seconds), self._time_limit)[0]
+        times, _ = run_isolated(run_race, Race(programs, build, seconds), self._time_limit)
+        self.threads_took_turns = self._has_threads and times.busy_cores < _LEAST_BUSY_CORES
+        if self.threads_took_turns:
+            self.notes.append(f"{TOOK_TURNS}; stop other programs, or give the threads more work")
+        return times.rounds
 
 
 def _build_for(flags: list[Flag]) -> Build:

@@ -193,8 +193,12 @@ def start_on_lines(context: Context, arrays: Sequence[Array]) -> bool:
             makers |= dict.fromkeys(found)
             moved.insert(0, name)
     _align_declarations(context, makers)
+    if context.kernel.captured:  # its allocations give the real run's blocks, whatever they ask for
+        for array in arrays:
+            if array.shown_name in moved and not can_be_aligned(array):
+                context.add_gap(array.name, line)
     for maker in makers:
-        if isinstance(maker, Instruction) and maker.callee:
+        if isinstance(maker, Instruction) and maker.callee and not context.kernel.captured:
             _give_whole_lines(module, maker, line)
     if moved:
         context.applied(f"{listed(moved)} {'each start' if len(moved) > 1 else 'starts'} on a new line.")

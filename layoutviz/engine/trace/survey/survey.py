@@ -350,10 +350,10 @@ def _may_share_a_line(surveyed: MemoryObject) -> bool:
 
 def _stated_alignment(kernel: Kernel, surveyed: MemoryObject) -> int:
     """Returns the alignment in the declaration of a global or of a pointer argument."""
-    text = ""
     if surveyed.variable:
-        text = re.sub(r'"[^"]*"', "", surveyed.variable.suffix)
-    elif surveyed.slot and surveyed.slot[0] == "arguments":
+        return surveyed.variable.alignment
+    text = ""
+    if surveyed.slot and surveyed.slot[0] == "arguments":
         text = kernel.function.arguments[surveyed.slot[1]].attributes
     stated = re.search(r"\balign (\d+)", text)
     return int(stated[1]) if stated else 1
