@@ -162,3 +162,9 @@ def test_a_long_run_with_short_cuts_has_the_counts_of_every_access(write):
     for counts, expected in zip(stage.counts() + stage.counts(tlb=True), plain, strict=True):
         assert replace(counts, median_reuse_time=0) == replace(expected, median_reuse_time=0)
     assert stage.hazards.aliased == find_hazards(map(Runs.of, chunks), 64, aliasing=True).aliased
+
+
+def test_openmps_own_variables_are_no_finding(write):
+    report = layoutviz.load(write("a.c", PROGRAMS), "borders", {"n": 2050}, threads=32).report()
+    assert report.before.levels[0].coherence > 100
+    assert not [finding for finding in sharing_findings(report) if "OpenMP" in finding.message]

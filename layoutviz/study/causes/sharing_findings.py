@@ -9,6 +9,7 @@ from itertools import zip_longest
 
 from layoutviz.analysis.threads import thread_call_of
 from layoutviz.engine.machine.events import COHERENCE
+from layoutviz.engine.trace.survey.like_objects import OPENMPS_VARIABLES
 from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.pipeline.sharing import Handover, Sharer, threads_in
 from layoutviz.pipeline.stage import Stage
@@ -78,8 +79,9 @@ class _SharingCauses:
             names = {self._shown(handover.missing)}
             if not handover.is_true:
                 names.add(self._shown(handover.taking))
-                if any(name.startswith(_OPENMP_LOCK) for name in names):  # the user cannot move that
-                    continue
+            has_openmps_lock = any(name.startswith(_OPENMP_LOCK) for name in names)
+            if OPENMPS_VARIABLES in names or (has_openmps_lock and not handover.is_true):  # users cannot move those
+                continue
             met = [group for group in groups if group[0] & names] or [(names, [])]
             groups = [met[0], *(group for group in groups if not group[0] & names)]
             for other_names, others in [*met[1:], (names, [handover])]:
