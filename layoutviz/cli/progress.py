@@ -34,8 +34,8 @@ class ProgressLine(Meter):
         if self.task == "compiling":  # which the hint would not shorten
             self._hint_time = now + _SECONDS_BEFORE_HINT
         if self._hint and now >= self._hint_time:
-            print(f"{ERASE_LINE if self._is_shown else ''}layoutviz: {self._hint}", file=sys.stderr, flush=True)
-            self._hint = ""
+            hint, self._hint = self._hint, ""  # first, since another thread may call while this one prints
+            print(f"{ERASE_LINE if self._is_shown else ''}layoutviz: {hint}", file=sys.stderr, flush=True)
         if now >= self._next:
             self._next, self._is_shown = now + _SECONDS_BETWEEN, True
             done = self.done

@@ -8,7 +8,7 @@ from layoutviz.engine.streams.chunk import Chunk
 from layoutviz.engine.trace.state.run_state import RunState
 from layoutviz.engine.trace.survey.survey import Survey
 from layoutviz.engine.trace.survey.surveyor import Surveyor
-from layoutviz.engine.trace.tiers.interpreter import run_kernel
+from layoutviz.engine.trace.tiers.running import run_kernel
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.errors import EndlessError, InputError
 from support.studies import DATA, TUNINGS, evaluate, needs_clang, traced

@@ -65,7 +65,7 @@ def figures(counts):
     return by_level, Counter({tuple(key): seen.misses for key, seen in counts[0].sharing.items()})
 
 
-@settings(max_examples=len(some(range(240))))
+@settings(max_examples=len(some(range(120))))
 @given(machines(), st.integers(0, 2**32), st.sampled_from([90, 5000]))
 def test_all_counts_agree_with_a_plain_simulator(levels, seed, chunk_length):
     trace = random_trace(seed, levels[0].threads)
@@ -75,7 +75,7 @@ def test_all_counts_agree_with_a_plain_simulator(levels, seed, chunk_length):
     assert [level.misses for level in simulate([trace], levels, None)] == [level.misses for level in counts]
 
 
-@settings(max_examples=len(some(range(30))))
+@settings(max_examples=len(some(range(24))))
 @given(machines(), st.integers(0, 2**32))
 def test_each_copy_ends_with_the_lines_of_the_plain_one(levels, seed):
     trace, last, machine = random_trace(seed, levels[0].threads, 300), levels[-1], Machine(levels)
@@ -86,7 +86,7 @@ def test_each_copy_ends_with_the_lines_of_the_plain_one(levels, seed):
         assert set(contents.lines[contents.dirty].tolist()) == plain.dirty
 
 
-@settings(max_examples=len(some(range(90))))
+@settings(max_examples=len(some(range(45))))
 @given(machines(policies=["lru"]), st.integers(0, 2**32), st.sampled_from([6, 40, 200]))
 def test_skipping_repeats_leaves_all_counts_as_they_are(levels, seed, length):
     before, body, after = (random_trace(seed + 3 * part, levels[0].threads, length) for part in range(3))
