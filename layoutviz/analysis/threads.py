@@ -19,6 +19,10 @@ class ThreadCall(NamedTuple):
     arguments: tuple[int, ...] = ()
 
 
+# How the objects are shown that threads make for themselves, and those that the compiler makes for pragmas.
+EACH_THREADS = " (each thread's)"
+OPENMPS_VARIABLES = "OpenMP's variables"
+
 FORKED_FUNCTION, FIRST_CAPTURED = 3, 4  # operands of `__kmpc_fork_call`
 OWN_PARAMETERS = 2  # of a parallel region's function, before those that take what it has captured
 CREATING = frozenset(("create", "create_std_thread"))  # the actions that start a thread of the code's own

@@ -10,12 +10,11 @@ from functools import cache, cached_property
 from layoutviz.analysis.accesses import references
 from layoutviz.analysis.library import short_name
 from layoutviz.analysis.origins import origins
-from layoutviz.analysis.threads import STD_THREADS_FUNCTION
+from layoutviz.analysis.threads import EACH_THREADS, OPENMPS_VARIABLES, STD_THREADS_FUNCTION
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.machine.gpu.requests import SiteRequests
 from layoutviz.engine.trace.plan.plan import AccessSite
 from layoutviz.engine.trace.shapes.model import Array, ArrayAccess
-from layoutviz.engine.trace.survey.like_objects import EACH_THREADS, OPENMPS_VARIABLES
 from layoutviz.ir.debuginfo import DebugInfo, Variable, plain_member
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.module import Function

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
+from layoutviz.analysis.threads import EACH_THREADS
 from layoutviz.engine.trace.plan.plan import AccessSite
-from layoutviz.engine.trace.survey.like_objects import EACH_THREADS
 from layoutviz.engine.trace.trace import Trace
 from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.ir.instructions import Instruction, Location

@@ -7,9 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from layoutviz.analysis.threads import thread_call_of
+from layoutviz.analysis.threads import OPENMPS_VARIABLES, thread_call_of
 from layoutviz.engine.machine.events import COHERENCE
-from layoutviz.engine.trace.survey.like_objects import OPENMPS_VARIABLES
 from layoutviz.ir.debuginfo import DebugInfo
 from layoutviz.pipeline.sharing import Handover, Sharer, threads_in
 from layoutviz.pipeline.stage import Stage

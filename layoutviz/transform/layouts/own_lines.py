@@ -9,8 +9,8 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from layoutviz.analysis.threads import EACH_THREADS, OPENMPS_VARIABLES
 from layoutviz.engine.trace.shapes.model import Array
-from layoutviz.engine.trace.survey.like_objects import EACH_THREADS, OPENMPS_VARIABLES
 from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.datalayout import align_up

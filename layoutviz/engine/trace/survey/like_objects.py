@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
+from layoutviz.analysis.threads import EACH_THREADS, OPENMPS_VARIABLES
 from layoutviz.engine.kernel.kernel import Kernel
 from layoutviz.engine.trace.state.objects import MemoryObject
 
@@ -13,8 +14,6 @@ _MOST_APART = 16  # objects of one sort that are still shown each by itself
 # The first struct in an array is named without its `[0]`, so an index before a member tells nothing.
 _NUMBERS_THAT_MAY_BE_MISSING = re.compile(r"#\d+|\[-?\d+\](?=\.)")
 _THREAD = re.compile(r"@thread\d+")
-EACH_THREADS = " (each thread's)"
-OPENMPS_VARIABLES = "OpenMP's variables"
 _MADE_FOR_OPENMP = re.compile(r".*\.omp[._]|omp\.|thread\.number")
 _INDEX = re.compile(r"\[-?\d+\]")
 
