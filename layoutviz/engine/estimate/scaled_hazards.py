@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from statistics import fmean
 from typing import TypeVar
 
 import numpy as np
 
 from layoutviz.engine.estimate.sample import Window, WindowSample, scatter
 from layoutviz.engine.machine.hazards import AccessWalk, Hazards, accesses_for_walk, find_hazards, find_walks
+from layoutviz.engine.machine.prefetching import Unforeseen
 from layoutviz.engine.numpy_helpers import Floats
 from layoutviz.engine.streams.runs import SITE
 from layoutviz.engine.trace.survey.outline import ScoutedLoop, TraceOutline
@@ -39,7 +39,7 @@ def estimate_hazards(sample: WindowSample, line: int, *, aliasing: bool, walks: 
     in_windows = sorted((pair for hazards in seen for pair in hazards.walks.items()), key=lambda pair: pair[1].length)
     found_walks = _walks(sample.trace, line) if walks else dict(in_windows)
     unforeseen = {
-        site: fmean(hazards.unforeseen[site] for hazards in seen if site in hazards.unforeseen)
+        site: Unforeseen.mean([hazards.unforeseen[site] for hazards in seen if site in hazards.unforeseen])
         for site in {site for hazards in seen for site in hazards.unforeseen}
     }
     by_thread = _scaled([hazards.by_thread for hazards in seen], windows, scales)[0]

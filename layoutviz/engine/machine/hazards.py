@@ -20,7 +20,7 @@ from layoutviz.engine.machine.aliasing import (
     without_later_periods,
 )
 from layoutviz.engine.machine.indexing import lines_spanned
-from layoutviz.engine.machine.prefetching import unforeseen_share
+from layoutviz.engine.machine.prefetching import Unforeseen, unforeseen_shares
 from layoutviz.engine.numpy_helpers import (
     Ints,
     distinct,
@@ -59,8 +59,8 @@ class Hazards:
     executions: Counter[int]
     bytes: Counter[int]
     walks: dict[int, AccessWalk]  # from each site's first executions
-    # Likewise: the share of its moves to new lines that no stream or stride prefetcher would foresee.
-    unforeseen: dict[int, float] = field(default_factory=dict, compare=False)
+    # Likewise: how much of its way the prefetchers would miss.
+    unforeseen: dict[int, Unforeseen] = field(default_factory=dict, compare=False)
     by_thread: Counter[tuple[int, int]] = field(default_factory=Counter, compare=False)  # executions by site, thread
     # In an estimate, by how much those counts may be off.
     aliased_errors: Counter[tuple[int, int]] = field(default_factory=Counter)
@@ -172,8 +172,8 @@ class _FirstAddresses:
     def walks(self) -> dict[int, AccessWalk]:
         return {site: walk for site, parts in self.parts.items() if (walk := _walk(np.concatenate(parts)))}
 
-    def unforeseen(self, line_bytes: int) -> dict[int, float]:
-        return {site: unforeseen_share(np.concatenate(parts), line_bytes) for site, parts in self.parts.items()}
+    def unforeseen(self, line_bytes: int) -> dict[int, Unforeseen]:
+        return {site: unforeseen_shares(np.concatenate(parts), line_bytes) for site, parts in self.parts.items()}
 
     def wants_any(self, sites: Ints) -> bool:
         return bool(sites.max() >= len(self._wanted) or self._wanted.take(sites).any())

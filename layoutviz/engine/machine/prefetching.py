@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -12,8 +14,19 @@ _REMEMBERED_LINES = 16
 _MOST_MOVES = 4096
 
 
-def unforeseen_share(addresses: Ints, line_bytes: int) -> float:
-    """Returns the share of the moves to a new line that go on with neither a stream nor a stride.
+class Unforeseen(NamedTuple):
+    """Shares of an access's moves to a new line."""
+
+    by_any: float = 0  # they go on with neither a stream nor a stride
+    by_streams: float = 0  # they go on with no stream, which alone a prefetcher follows as far as memory
+
+    @staticmethod
+    def mean(samples: list[Unforeseen]) -> Unforeseen:
+        return Unforeseen(*np.mean(samples, axis=0).tolist())
+
+
+def unforeseen_shares(addresses: Ints, line_bytes: int) -> Unforeseen:
+    """Returns how much of an access's way the prefetchers miss.
 
     A stream has lately come to the two lines before, in either direction. A stride repeats the access's last step, or
     its last move from line to line.
@@ -25,10 +38,11 @@ def unforeseen_share(addresses: Ints, line_bytes: int) -> float:
     moves = np.flatnonzero(run_heads(lines))[-_MOST_MOVES:]
     moves = moves[~_was_lately_at(lines[moves], 0)]
     new_lines = lines[moves]
-    is_foreseen = repeats_step[moves] | ~run_heads(np.diff(new_lines, prepend=new_lines[:1]))
+    is_stride = repeats_step[moves] | ~run_heads(np.diff(new_lines, prepend=new_lines[:1]))
+    is_stream = np.zeros(len(moves), bool)
     for direction in (1, -1):
-        is_foreseen |= _was_lately_at(new_lines, direction) & _was_lately_at(new_lines, 2 * direction)
-    return float(np.mean(~is_foreseen))
+        is_stream |= _was_lately_at(new_lines, direction) & _was_lately_at(new_lines, 2 * direction)
+    return Unforeseen(float(np.mean(~(is_stride | is_stream))), float(np.mean(~is_stream)))
 
 
 def _was_lately_at(lines: Ints, distance: int) -> Bools:

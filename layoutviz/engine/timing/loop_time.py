@@ -26,6 +26,7 @@ _L1_LATENCY, _STORE_TO_LOAD, _MULTIPLY_LATENCY = 4, 7, 3
 _DIVISIONS_UNDER_WAY = 3
 _LEARNT_TRIPS = 40  # the end of a loop that always makes so few trips is predicted
 _SCALAR_START, _VECTOR_START, _OVERLAP_TEST = 1.5, 4, 1  # cycles
+_CROWDING_IN_A_VECTOR = 0.5  # of the price for single accesses
 _WAITING_SHARE = 0.3  # of the window: the operations that can wait for their operands
 
 _NEARLY_WHOLE = 0.02  # the counts of a long run are estimates
@@ -92,7 +93,7 @@ class _LoopTimer:
         each_entry = (
             (self._trips - left_over) * self._vector_cycles(mix) / self._lanes
             + left_over * self._scalar_iteration()
-            + self._trips * self._crowded_scatters() * self._speeds.crowded_store / 2
+            + self._trips * self._crowding_across_lanes()
             + _VECTOR_START
             + _OVERLAP_TEST * self.body.overlap_tests
             + self._ending()
@@ -214,15 +215,20 @@ class _LoopTimer:
             return None
         return 8 * abs(step.constant_term) / max(self._layout.bits(access.accessed_type), 8)
 
-    def _crowded_scatters(self) -> float:
-        """Returns the stores of an unrolled inner loop whose lanes all meet in one set. No trace shows that order."""
-        stores = (access for access in self.body.accesses if access.opcode == "store" and self.body.loop.children)
-        steps = {store: self.body.step(store.pointer) for store in stores}
-        return sum(
-            self._runs(store.block)
-            for store, step in steps.items()
-            if step and step.is_constant and step.constant_term % self._way_bytes == 0
-        )
+    def _crowding_across_lanes(self) -> float:
+        """Returns the cycles that an iteration loses where the lanes of an unrolled loop's access meet in one set.
+
+        No trace shows that order, since only the compiler makes it.
+        """
+        if not self.body.loop.children:
+            return 0
+        cycles = 0.0
+        for access in self.body.accesses:
+            step = self.body.step(access.pointer)
+            if step and step.is_constant and step.constant_term % self._way_bytes == 0:
+                price = self._speeds.crowded_store if access.opcode == "store" else self._speeds.crowded_load
+                cycles += self._runs(access.block) * price * _CROWDING_IN_A_VECTOR
+        return cycles
 
     def _vector_mix(self, in_registers: set[Instruction] | None = None) -> Mix:
         """Returns the operations for a vector's worth of iterations. Both sides of a branch run."""

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from layoutviz.engine.machine.events import COHERENCE
 from layoutviz.engine.machine.hazards import Hazards
 from layoutviz.engine.machine.observers.counts import LevelCounts
+from layoutviz.engine.machine.prefetching import Unforeseen
 from layoutviz.engine.timing.core import core_times
 from layoutviz.engine.timing.loop_time import CoreTime
 from layoutviz.engine.timing.threads import HandoverPricer, atomic_cycles, shares_of_time
@@ -143,7 +144,7 @@ class _SitePricer:
         )
         return Habits(
             walk=self._hazards.walk_of(site),
-            unforeseen=self._hazards.unforeseen.get(site, 0),
+            unforeseen=self._hazards.unforeseen.get(site, Unforeseen()),
             is_store=access.is_store or is_written_back,
             object_bytes=sum(self._bytes.get(name, 0) for name in names),
             is_chased=access.instruction in part.chased,

@@ -8,6 +8,7 @@ from math import gcd, log2
 
 from layoutviz.engine.machine.events import COMPULSORY, CONFLICT
 from layoutviz.engine.machine.hazards import AccessWalk
+from layoutviz.engine.machine.prefetching import Unforeseen
 from layoutviz.targets.model import CacheLevel, Target
 
 _USUAL_TLB_ENTRIES = 64
@@ -23,7 +24,7 @@ class Habits:
     """What the price of one site's misses depends on."""
 
     walk: AccessWalk | None  # None: it has no usual step
-    unforeseen: float  # the share of its moves to new lines that no prefetcher foresees
+    unforeseen: Unforeseen
     is_store: bool
     object_bytes: int  # of all that it touches
     is_chased: bool = False  # each miss must end before the next can begin
@@ -76,11 +77,15 @@ class Prices:
             for figures in (self._speeds.streamed, self._speeds.scattered)
         )
         latency = self._latencies[depth]
+        write_back = _WRITE_BACK * streamed if habits.is_store and depth else 0
         # Misses overlap only as far as the core looks ahead.
         overlapping = max(self._speeds.window * miss_share / habits.operations, 1)
         unforeseen = latency if habits.is_chased else max(scattered, latency / overlapping)
-        share = habits.unforeseen**2  # a few surprises in a stream overlap with the rest of it
-        write_back = _WRITE_BACK * streamed if habits.is_store and depth else 0
+        share = habits.unforeseen.by_any**2  # a few surprises in a stream overlap with the rest of it
+        if is_memory and habits.walk:  # memory delivers lines that lie apart no faster for a pattern in them
+            apart = scattered + SCATTERED_WALK * self._speeds.page_walk
+            streamed += habits.unforeseen.by_streams * max(apart - streamed, 0)
+            unforeseen = max(unforeseen, streamed)
         return share * unforeseen + (1 - share) * streamed + write_back
 
     # Sets

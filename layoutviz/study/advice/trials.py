@@ -17,6 +17,8 @@ from layoutviz.study.reports.sampling import sampling_assumptions
 
 LEAST_GAIN = 0.005  # on a GPU, whose requests are counted
 _LEAST_GAIN_IN_TIME = 0.13  # a speed-up of 1.15; the model of time may be off by as much
+_LEAST_GAIN_AT_MEMORY = 0.33  # a speed-up of 1.5, for another order of the same lines from memory
+_MOSTLY_WAITING = 0.25  # the core's share of the time
 _LEAST_ESTIMATED_GAIN = 0.02  # two samples of equally good code differ by up to about this
 _MOST_REMARKS = 3
 _SHORTENED_LOOPS = "of each long loop only the first iterations and the last are traced, and the counts scaled up"
@@ -36,6 +38,7 @@ class Figures:
     accesses: int
     coverage: Coverage
     assumptions: tuple[str, ...]  # how it was sampled
+    overflows_caches: bool = False
 
     @staticmethod
     def of(stage: Stage) -> Figures:
@@ -56,6 +59,8 @@ class Figures:
             accesses=stage.trace.length,
             coverage=stage.coverage,
             assumptions=tuple(assumptions),
+            overflows_caches=sum(placed.bytes for placed in stage.trace.objects if placed.touched)
+            > stage.target.caches[-1].size,
         )
 
     def comparable_to(self, other: Figures) -> Figures:
@@ -116,8 +121,15 @@ class Trial:
     @property
     def helps(self) -> bool:
         if not self.before.gpu:
-            return self.gain >= _LEAST_GAIN_IN_TIME
+            return self.gain >= (_LEAST_GAIN_AT_MEMORY if self._only_reorders_memory else _LEAST_GAIN_IN_TIME)
         return self.gain >= (_LEAST_ESTIMATED_GAIN if self.is_estimate else LEAST_GAIN)
+
+    @property
+    def _only_reorders_memory(self) -> bool:
+        """Whether the code still waits for memory, and for as many lines. How their order pays is hard to foresee."""
+        before, after = (list(figures.misses.values()) for figures in (self.before, self.after))
+        is_waiting = self.after.overflows_caches and self.after.core_share < _MOSTLY_WAITING
+        return is_waiting and before != after and after[-1] > before[-1] * (1 - _LEAST_GAIN_IN_TIME)
 
     @property
     def least_lead(self) -> float:

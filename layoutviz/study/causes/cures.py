@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from layoutviz.engine.machine.hazards import Hazards
+from layoutviz.engine.machine.prefetching import Unforeseen
 from layoutviz.engine.trace.shapes.model import Array
 from layoutviz.ir.datalayout import DataLayout
 
@@ -28,7 +29,7 @@ _MOST_USED_SHARE = 0.4
 
 
 def has_no_pattern(site: int, hazards: Hazards) -> bool:
-    return site not in hazards.walks and hazards.unforeseen.get(site, 0) > _MOSTLY_UNFORESEEN
+    return site not in hazards.walks and hazards.unforeseen.get(site, Unforeseen()).by_any > _MOSTLY_UNFORESEEN
 
 
 def _jumps(site: int, hazards: Hazards, line_bytes: int) -> bool:
