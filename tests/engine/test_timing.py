@@ -51,6 +51,11 @@ def test_a_sum_that_must_stay_in_memory_waits_for_each_store_to_be_read_back(cyc
     assert cycles(loop) == pytest.approx((7 + 3) * 1024, rel=0.15)
 
 
+def test_a_pad_that_saves_no_miss_saves_no_time(cycles):
+    loop = "void f(int n, double *a) { for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) a[i * n + j]++; }"
+    assert cycles(loop, "padding:pad=8", n=512) == pytest.approx(cycles(loop, n=512), rel=0.05)
+
+
 def test_a_loop_after_another_begins_only_once(cycles):
     loop = "for (int i = 0; i < 2048; i++) a[i] = a[i] * x + 1;"
     one, two = (cycles(f"float a[2048]; void f(float x) {{ {body} }}") for body in (loop, loop * 2))

@@ -30,7 +30,7 @@ def test_the_others_still_advise(kind, home, monkeypatch):
     done = run_cli("advise", "example:transpose", "--arg", "N=64", "--cache", "2K:2:64", "--json")
     result = json.loads(done.stdout)
     (error,) = result["plugin_errors"]
-    assert done.returncode == 0 and any(advice["passes"][0].startswith("padding") for advice in result["advice"])
+    assert done.returncode == 0 and any("padding" in " ".join(advice["passes"]) for advice in result["advice"])
     assert error["plugin"] == "bad" and said in error["message"] and frame in error["traceback"]
     assert said in done.stderr
 

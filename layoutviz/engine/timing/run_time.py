@@ -15,6 +15,7 @@ from layoutviz.engine.timing.loop_time import CoreTime
 from layoutviz.engine.timing.threads import HandoverPricer, atomic_cycles, shares_of_time
 from layoutviz.engine.timing.transfers import Habits, Prices
 from layoutviz.engine.trace.trace import Trace
+from layoutviz.ir.instructions import Block
 from layoutviz.targets.model import Target
 
 _SHARPNESS = 2  # with 1 the core and the transfers would never overlap, and with infinity they would wholly
@@ -115,6 +116,9 @@ class _SitePricer:
             for (site, _, miss_class), count in level.by_cause.items():
                 if miss_class != COHERENCE:  # those are priced apart
                     self._misses[site][depth, miss_class] += count
+        self._stores_in: dict[Block, list[int]] = defaultdict(list)
+        for store in (trace.site_stores & (trace.site_counts > 0)).nonzero()[0].tolist():
+            self._stores_in[trace.sites[store].instruction.block].append(store)
         self._aliased = Counter[int]()
         for (load, _), count in hazards.aliased.items():
             self._aliased[load] += count
@@ -134,18 +138,21 @@ class _SitePricer:
         cycles = sum(price * misses[depth, miss_class] for (depth, _, miss_class), price in miss.items())
         return _SiteTime(cycles + pages + waits, miss, pages, aliased)
 
+    def _is_stored_to_next(self, load: int) -> bool:
+        """Tells whether a store beside the load goes the same way through the same objects, as in `a[i] += x`."""
+        trace, walk_of = self._trace, self._hazards.walk_of
+        return any(
+            trace.site_objects.get(store) == trace.site_objects.get(load) and walk_of(store) == walk_of(load)
+            for store in self._stores_in[trace.sites[load].instruction.block]
+        )
+
     def _habits(self, site: int, part: CoreTime) -> Habits:
         trace, access = self._trace, self._trace.sites[site]
         names = trace.site_objects.get(site, set())
-        is_written_back = any(
-            other.opcode == "store" and other.pointer is access.instruction.pointer
-            for other in access.instruction.block.instructions
-            if access.instruction.opcode == "load"
-        )
         return Habits(
             walk=self._hazards.walk_of(site),
             unforeseen=self._hazards.unforeseen.get(site, Unforeseen()),
-            is_store=access.is_store or is_written_back,
+            is_store=access.is_store or self._is_stored_to_next(site),
             object_bytes=sum(self._bytes.get(name, 0) for name in names),
             is_chased=access.instruction in part.chased,
             lanes=part.lanes.get(access.instruction, 1),
