@@ -52,6 +52,7 @@ _BUDGETS_PER_COPY = 4
 _FIRST_COMPILE_EFFORT = 1_500_000  # for loading LLVM
 _COMPILE_EFFORT_PER_OP = 5000
 _ENTRY_EFFORT = 20_000  # for entering compiled code
+_FEW_BATCHES_EFFORT = 4 * _BATCH_EFFORT  # a loop that makes runs and is over by then gains nothing from compiled code
 _BATCHED_EFFORT = 20  # for each lane or access; a loop that takes less has been running in batches
 
 
@@ -269,11 +270,12 @@ class Interpreter:
             (frame.facts.routine.function.name, header.origin.block.name),
         )
         wait = 0 if name in hot_loops else self._compile_effort(frame.facts.loop_at[header].blocks)
-        is_mostly_runs = self._passed - run.start_passed > spent  # which compiled code would have to spell out
+        in_runs = self._passed - run.start_passed  # accesses, which compiled code would have to spell out
+        is_mostly_runs = in_runs > spent
         was_batched = spent < _BATCHED_EFFORT * (self._volume - run.start_volume)
         # No loop round a parallel region is compiled, so the short runs of one inside it must count together.
         adds_up = bool(self._thread_library) and not was_batched and not is_mostly_runs
-        if adds_up:
+        if adds_up and (not in_runs or spent > _FEW_BATCHES_EFFORT):
             feedback.slow_effort[header.origin] += spent // 2  # it looks again each time that `spent` has doubled
         if max(spent, feedback.slow_effort[header.origin]) < wait or is_mostly_runs:
             run.next_compile = run.start + (2 * spent if adds_up else max(wait, 2 * spent))
