@@ -141,7 +141,10 @@ class Shortener:
         first = self.levels[0]
         for is_irregular, pieces in by_regularity(stream):
             if is_irregular or not self.has_runs:
-                for piece in unrolled(pieces) if self.keeps_threads_apart else in_pieces(unrolled(pieces)):
+                plain = unrolled(pieces)
+                if not self.keeps_threads_apart:  # joining pieces would mix the threads
+                    plain = in_pieces(plain)
+                for piece in plain:
                     yield without_revisits(piece, first) if self._allowed.thinning else piece
             elif first.is_tlb:
                 yield from self._for_pages(pieces) if self._allowed.thinning else unrolled(pieces)

@@ -100,8 +100,9 @@ class ThreadOrder:
             following = normal_successors(path[-1])
             return all(block not in path and is_short(block.instructions, (*path, block)) for block in following)
 
-        own = lock.block.instructions
-        return guarded if is_short(own[own.index(lock) + 1 :], (lock.block,)) else None
+        in_block = lock.block.instructions
+        after_the_lock = in_block[in_block.index(lock) + 1 :]
+        return guarded if is_short(after_the_lock, path=(lock.block,)) else None
 
     def _may_take_long(self, instruction: Instruction, call: ThreadCall | None) -> bool:
         if call:

@@ -237,8 +237,11 @@ class ThreadedPiece:
         assert isinstance(accesses, Runs)
         threads, first_turns, lengths = np.array(self.stretches).T
         chunk, threads, turns = accesses.chunk(), np.repeat(threads, lengths), ranges(first_turns, lengths)
-        shares = ((int(threads[own[0]]), own) for own in positions_by_key(threads))
-        return [ThreadStretch(thread, Runs.of(chunk[own]).by_thread(thread), turns[own]) for thread, own in shares]
+        shares = []
+        for positions in positions_by_key(threads):
+            thread = int(threads[positions[0]])
+            shares.append(ThreadStretch(thread, Runs.of(chunk[positions]).by_thread(thread), turns[positions]))
+        return shares
 
 
 TracePiece = SoloPiece | ThreadedPiece

@@ -171,8 +171,10 @@ class CompiledRunner:
         self._new_log()
         self._logs: SimpleQueue[AccessLog | Op | int] = SimpleQueue()  # gets the exit's number at last
         self._permits: SimpleQueue[bool] = SimpleQueue()  # to go on after handing a log over
-        for _ in range(0 if self._state.is_survey or self._thread_library else _LOGS_AHEAD):
-            self._permits.put(True)
+        may_run_ahead = not (self._state.is_survey or self._thread_library)
+        if may_run_ahead:
+            for _ in range(_LOGS_AHEAD):
+                self._permits.put(True)
         in_interpreter, externals.running_calls = externals.running_calls, self.running_calls
         self._asked, self._gives_way_from = 0, effort if may_give_way else None
         thread = self._start(loaded)

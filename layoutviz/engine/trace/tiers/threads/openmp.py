@@ -15,6 +15,7 @@ from layoutviz.engine.trace.tiers.threads.schedules import Schedule, shared_chun
 from layoutviz.engine.trace.tiers.threads.strands import Strand, Strands, Waiting
 from layoutviz.ir.values import signed
 
+_FLAG_BITS = 32  # of the variable that tells a member that it has the last iteration
 _UNDER_A_LOCK = 1  # the way of combining a reduction that the runtime asks for
 _REDUCTION_LOCK = 1  # an address that no object has
 _NAMED_SCHEDULES = {1: Schedule.STATIC_CHUNKS, 2: Schedule.DYNAMIC, 3: Schedule.GUIDED, 4: Schedule.AUTO}
@@ -158,12 +159,16 @@ class OpenMp:
         counters = self._counters(strands.read(lowest_at, bits), strands.read(highest_at, bits), step)
         schedule, trips = Schedule.of(kind), _length(counters)
         chunk = min(max(signed(chunk, bits), 1), max(trips, 1))
-        own = next(static_chunks(schedule, chunk, trips, member.number, member.team.size), range(trips, trips))
-        stride, is_last = trips, bool(own) and own.stop == trips
+        no_iterations = range(trips, trips)
+        iterations = next(static_chunks(schedule, chunk, trips, member.number, member.team.size), no_iterations)
         if schedule is Schedule.STATIC_CHUNKS and member.team.size > 1:
             stride = chunk * member.team.size
             is_last = (trips - 1) // chunk % member.team.size == member.number
-        self._give(counters, own, is_last, (is_last_at, lowest_at, highest_at))
+        else:  # each member has one chunk at most
+            stride = trips
+            is_last = bool(iterations) and iterations.stop == trips
+        strands.write(is_last_at, is_last, _FLAG_BITS)
+        self._write_bounds(counters, iterations, lowest_at, highest_at)
         strands.write(stride_at, stride * counters.step, bits)
 
     def begin_handing_out(self, kind: int, lowest: int, highest: int, step: int, chunk: int) -> None:
@@ -184,18 +189,21 @@ class OpenMp:
 
     def next_chunk(self, is_last_at: int, lowest_at: int, highest_at: int, step_at: int) -> int:
         member = self._member
-        if (own := next(member.chunks, None)) is None:
+        if (iterations := next(member.chunks, None)) is None:
             return False
-        self._give(member.counters, own, own.stop == _length(member.counters), (is_last_at, lowest_at, highest_at))
+        is_last = iterations.stop == _length(member.counters)
+        self._strands.write(is_last_at, is_last, _FLAG_BITS)
+        self._write_bounds(member.counters, iterations, lowest_at, highest_at)
         self._strands.write(step_at, member.counters.step, self._counter_type()[0])
         return True
 
-    def _give(self, counters: range, own: range, is_last: bool, places: tuple[int, int, int]) -> None:
+    def _write_bounds(self, counters: range, iterations: range, lowest_at: int, highest_at: int) -> None:
         """Tells the code its iterations. If there are none, its first counter lies beyond its last."""
-        (bits, _), (is_last_at, lowest_at, highest_at) = self._counter_type(), places
-        self._strands.write(is_last_at, is_last, 32)
-        self._strands.write(lowest_at, counters.start + own.start * counters.step, bits)
-        self._strands.write(highest_at, counters.start + (own.stop - 1) * counters.step, bits)
+        bits, _ = self._counter_type()
+        first_counter = counters.start + iterations.start * counters.step
+        last_counter = counters.start + (iterations.stop - 1) * counters.step
+        self._strands.write(lowest_at, first_counter, bits)
+        self._strands.write(highest_at, last_counter, bits)
 
 
 def _length(counters: range) -> int:
