@@ -8,6 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import irregular
 from timing import print_table, run_layoutviz, seconds
 
 KERNELS = Path(__file__).with_name("kernels")
@@ -20,6 +21,10 @@ def dense(function, size):
     return f"{function} {size}", KERNELS / "kernels.c", "--function", function, *arguments, *CACHES
 
 
+def whole_program(name, file, level):
+    return name, irregular.KERNELS / file, "--function", "main", level, *CACHES
+
+
 CASES = [  # a name, and the words of the command
     ("transpose 512", "example:transpose", "--arg", "N=512"),
     ("matmul 512", "example:matmul", "--arg", "N=512", "--arg", "ROWS=512"),
@@ -29,6 +34,7 @@ CASES = [  # a name, and the words of the command
     dense("transpose", 7501),
     ("all pairs 200", TEST_CASES / "allpairs.c", "--arg", "n=200"),
     ("GPU sgemm 1024", KERNELS / "sgemm.cu", "--arg", "n=1024", "--grid", "8,8", "--block", "256"),
+    *(whole_program(name, file, level) for name, (file, level) in irregular.CASES.items()),
 ]
 
 
