@@ -125,7 +125,8 @@ def scene_for(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> Scene:
     if view == "details":
         report = evaluation.with_views(report)
     viewpoint = replace(viewpoint, level=level.name)
-    return Scene(report, evaluation.target, level, viewpoint, source, source(evaluation, viewpoint), evaluation.threads)
+    data, has_passes = source(evaluation, viewpoint), bool(evaluation.settings.passes)
+    return Scene(report, evaluation.target, level, viewpoint, source, data, evaluation.threads, has_passes)
 
 
 @contextmanager

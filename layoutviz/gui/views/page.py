@@ -68,6 +68,13 @@ class Page(QWidget, Generic[FigureType_co]):
         """Shows the worker's answer."""
         raise NotImplementedError
 
+    def share_scale(self, other: Page[FigureType_co]) -> None:
+        """Puts this page and another of the same picture on one scale, so that equal colours mean equal values.
+
+        Call it once, on either page, after both have been filled and before `highlight`. It holds for a page until
+        that is filled again, so call it anew whenever one of the two is.
+        """
+
     def highlight(self, selection: Selection) -> None:
         """Shows the selection. It is called after each `fill`, and whenever the selection changes."""
         self.figure.highlight(selection)

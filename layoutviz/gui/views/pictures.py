@@ -45,6 +45,7 @@ class Picture:
     headline: Callable[[Report, str], tuple[str, str]]  # from the level's name: the figure that matters, and a sentence
     model: Callable[[Target, CacheLevel], str] = headlines.level_model  # what the figures rest on
     is_of_a_level: bool = False
+    stands_in_pairs: bool = True  # whether two pages of it, for two scenes, make sense side by side
 
     def verdict(self, report: Report, level_name: str) -> tuple[str, str]:
         """Returns the headline, unless the loops never ran: the figures would then pass for those of fast code."""
@@ -73,10 +74,12 @@ PICTURES = {
     "arrays": Picture("Arrays", arrays, ArrayPage, headlines.about_misses, is_of_a_level=True),
     "bytes": Picture("Bytes", byte_map, BytesPage, headlines.about_bytes, is_of_a_level=True),
     "evictions": Picture("Evictions", evictions, EvictionsPage, headlines.about_evictions, is_of_a_level=True),
-    "step": Picture("Step", step, StepPage, headlines.about_misses, is_of_a_level=True),
+    "step": Picture("Step", step, StepPage, headlines.about_misses, is_of_a_level=True, stands_in_pairs=False),
     "merge-groups": Picture("Merge groups", merges, MergePage, headlines.about_merges),
     "graph": Picture("Addresses", addresses, AddressPage, headlines.about_addresses, headlines.arithmetic_model),
-    "details": Picture("Details", details, DetailsPage, headlines.about_details, headlines.arithmetic_model),
+    "details": Picture(
+        "Details", details, DetailsPage, headlines.about_details, headlines.arithmetic_model, stands_in_pairs=False
+    ),
 }
 
 

@@ -57,7 +57,7 @@ def sketch(
         data: object = sets_beside(evaluation, view, after)
     else:
         data = request_pair(evaluation, view, after, _MEMORIES[picture])
-    scene = Scene(report, evaluation.target, level, view, picture, data, evaluation.threads)
+    scene = Scene(report, evaluation.target, level, view, picture, data, evaluation.threads, has_passes=True)
     return Sketch(scene, replace(changed.settings, budget=None))
 
 

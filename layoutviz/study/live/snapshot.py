@@ -263,9 +263,10 @@ def _results(evaluation: Evaluation, request: Request, launch: Launch | None) ->
     if picture is details:
         report = evaluation.with_views(report)
     viewpoint = replace(request, level=level.name)
+    data, has_passes = picture(evaluation, viewpoint), bool(evaluation.settings.passes)
     return Results(
         report,
-        Scene(report, evaluation.target, level, viewpoint, picture, picture(evaluation, viewpoint), evaluation.threads),
+        Scene(report, evaluation.target, level, viewpoint, picture, data, evaluation.threads, has_passes),
         _stage_change(evaluation, report, request.diff_stage),
         source_parts(evaluation.program, report, level.name) if evaluation.program else [],
         replace(evaluation.settings, budget=None),

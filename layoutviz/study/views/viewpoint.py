@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.reports.report import Report
 from layoutviz.study.session import Evaluation
 from layoutviz.targets.model import CacheLevel, Target
 
+Side = Literal["before", "after"]  # the passes
+BOTH_SIDES: tuple[Side, ...] = ("before", "after")
 MOST_CHOICES = 200  # entries of a page's drop-down list; the chosen one is listed even if it ranks lower
 
 
@@ -61,6 +63,22 @@ class Scene:
     source: PictureSource
     data: Any  # what `source` returned
     threads: int  # that ran; 0 if the input is not code that starts any
+    has_passes: bool = False  # whether any is ticked, so that there is something to compare
+    # The window sets the rest on a finished scene. They change what is drawn, and never `data`.
+    side: Side | None = None  # the only one to draw; None draws both if a pass is ticked
+    title: str = ""  # plain text, in bold before the heading of a side that is drawn alone
+    hides_figures: bool = False  # a lesson waits for a prediction, so no count and no verdict is written
+
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        """The sides that are drawn, from left to right."""
+        if self.side:
+            return (self.side,)
+        return BOTH_SIDES if self.has_passes else ("before",)
+
+    def name_of(self, side: Side) -> str:
+        """Returns the bold word in front of a side's heading. A side that is alone has only the title, if any."""
+        return side.capitalize() if len(self.sides) > 1 else self.title
 
 
 @dataclass(frozen=True)
