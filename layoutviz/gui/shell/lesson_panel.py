@@ -73,10 +73,14 @@ class LessonPanel(QWidget):
 
     asked = Signal(object, str, object)  # settings, a view's name, and fields of the viewpoint
     chosen = Signal(str)  # another lesson
+    concealing = Signal(bool)  # whether the results must stay hidden, because a prediction is still to be made
+    pointed = Signal(str)  # the tab under the picture that the lesson's present state points to; empty for none
 
     def __init__(self) -> None:
         super().__init__()
         self.lesson: Lesson | None = None
+        self.is_concealing = False
+        self.points_to = ""
         self.try_buttons: list[QPushButton] = []
         self._neighbours: dict[int, Lesson] = {}  # in the course, by their distance from this lesson
         self._is_unchecked = False
@@ -141,6 +145,8 @@ class LessonPanel(QWidget):
         self._is_unchecked = not lesson.is_bundled  # the tests check those
         self.verdict.setVisible(self._is_unchecked)
         self._check()
+        self.concealing.emit(self.is_concealing)
+        self._point_to(lesson.start)
 
     def _show_tries(self, lesson: Lesson) -> None:
         clear_layout(self._tries)
@@ -160,6 +166,11 @@ class LessonPanel(QWidget):
 
     def _ask(self, state: State) -> None:
         self.asked.emit(state.settings, state.view, dict(state.viewpoint))
+        self._point_to(state)
+
+    def _point_to(self, state: State) -> None:
+        self.points_to = state.points_to
+        self.pointed.emit(self.points_to)
 
     def _start_again(self) -> None:
         if self.lesson:

@@ -30,6 +30,7 @@ VIEWS = (
     "banks", "sectors", "requests", "sets", "arrays", "bytes", "evictions", "step", "merge-groups", "graph", "details",
     "sharing",
 )  # fmt: skip
+TABS = ("source", "ir", "assembly", "findings", "counts", "accesses", "remarks", "target")  # under the picture
 _Text = Annotated[str, msgspec.Meta(min_length=1)]
 _Count = Annotated[int, msgspec.Meta(ge=0, le=(1 << 63) - 1)]
 _Extents = Annotated[list[Annotated[int, msgspec.Meta(gt=0, lt=1 << 32)]], msgspec.Meta(min_length=1, max_length=3)]
@@ -69,6 +70,7 @@ class SetupTable(msgspec.Struct, kw_only=True):
     block: _Extents | None = None
     passes: list[str] | None = None
     view: str | None = None
+    points_to: str | None = None
     viewpoint: dict[str, Any] = {}
 
 
@@ -101,6 +103,7 @@ class State:
     view: str = "sets"
     viewpoint: Mapping[str, Any] = field(default_factory=dict)
     lines: Mapping[str, int | None] = field(default_factory=dict, compare=False)  # of the keys that set it
+    points_to: str = ""  # one of `TABS`, or empty
 
 
 @dataclass(frozen=True)
@@ -276,11 +279,14 @@ class _LessonReader:
                     raise self.file.error(str(error), *at, key) from None
         if table.view is not None and table.view not in VIEWS:
             raise self.file.error(unknown("view", table.view, VIEWS), *at, "view")
+        if table.points_to and table.points_to not in TABS:
+            raise self.file.error(unknown("tab", table.points_to, TABS), *at, "points_to")
         given = msgspec.structs.asdict(convert(self.file, table.viewpoint, ViewpointTable, *at, "viewpoint"))
         if table.viewpoint:
             lines["viewpoint"] = self.file.line_of(*at, "viewpoint")
         viewpoint = {**base.viewpoint, **{key: given[key] for key in table.viewpoint}}
-        return State(settings, table.view or base.view, viewpoint, lines)
+        points_to = base.points_to if table.points_to is None else table.points_to
+        return State(settings, table.view or base.view, viewpoint, lines, points_to)
 
     def _changes(self, key: str, value: Any, settings: Settings) -> dict[str, Any]:
         """Checks one key's value, and returns the fields of the settings that it changes."""
