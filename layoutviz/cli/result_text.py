@@ -37,7 +37,7 @@ def advice_text(result: Advice) -> str:
     if warning := left_out_warning(result.assumptions):
         sections.insert(0, [warning])
     for rank, cure in enumerate(result.advice, 1):
-        lines = [f"{rank}. {cure.tried}: {cure.effect}", f"   {cure.summary}"]
+        lines = [f"{rank}. {cure.title}: {cure.effect}", f"   {cure.summary}"]
         passes = [word for text in cure.passes for word in ("--pass", text)]
         lines.append("   " + shlex.join([*passes, *result.compiler_flags]))
         lines += [f"   {line}" for line in patch_lines(cure)]

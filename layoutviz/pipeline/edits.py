@@ -117,6 +117,7 @@ class ReorderLoops(Edit):
     loops: tuple[Location, ...]  # where each starts, the outermost first
     order: tuple[int, ...]  # positions in `loops`, the new outermost first
     tiles: tuple[int, ...]  # the iterations of each of `loops` in a tile, or 0 if it is not cut
+    names: tuple[str, ...] = ()  # of the variables of `loops`, for the title of the advice
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,15 @@
 """The cases that people have reported: the finding names the cause, and the first advice cures it."""
 
 import tomllib
+from dataclasses import replace
 from importlib.resources import files
 
 import numpy as np
 import pytest
 
 import layoutviz
-from support.studies import needs_clang
+from layoutviz.study.advice import Suggestion
+from support.studies import evaluate, needs_clang
 
 # name: the kind of finding, arrays, spec code, the same in C through flat pointers, arguments
 CASES = {
@@ -150,3 +152,24 @@ def test_a_pass_gets_no_credit_for_the_calls_that_it_inlines(write):
     advice = layoutviz.load(write("calls.c", source), function="f", compiler_flags=["-O0"]).advise()
     [gaps] = [attempt for attempt in advice.advice + advice.also_tried if "open64" in attempt.tried]
     assert gaps.extra_bytes > 0 and gaps.predicted_speedup == pytest.approx(1, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("example", "passes", "title"),
+    [
+        ("transpose", ["padding:pad.B=8"], "Pad the rows of B"),
+        ("transpose", ["interchange:order=j/i"], "Swap the loops over i and j"),
+        ("transpose", ["tile:sizes=i:8/j:4", "padding:pad=8"], "Work in tiles of 8 × 4, and pad the rows of A and B"),
+        ("transpose", ["tile:sizes=i/j:4"], "Work in strips of 4 along j"),
+        ("matmul", ["interchange:order=k/i/j"], "Put the loops in the order k, i, j"),
+        ("transpose", ["lsr"], "Step pointers in place of multiplying"),
+    ],
+)
+def test_a_title_says_what_to_do(example, passes, title):
+    runs = evaluate(f"example:{example}", args={"N": 16}, passes=tuple(passes)).runs
+    changes = [change for run in runs for change in run.changes]
+    assert replace(Suggestion.declined("", ""), passes=passes, changes=changes).title == title
+
+
+def test_the_title_of_anothers_plugin_is_its_name():
+    assert Suggestion.declined("morton:scope=what-if", "").title == "morton"

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from layoutviz.pipeline.context import Change
 from layoutviz.plugin.discovery import Failure
+from layoutviz.study.advice.titles import title_of
 from layoutviz.study.causes.idle_loops import IdleLoops
 from layoutviz.study.patches.patch import Patch
 from layoutviz.study.reports.report import SCHEMA, change
@@ -59,6 +60,11 @@ class Suggestion:
     @staticmethod
     def declined(tried: str, reason: str) -> Suggestion:
         return Suggestion([], tried, reason, gain=0, extra_bytes=0, misses={}, changes=[])
+
+    @property
+    def title(self) -> str:
+        """What to do, in a few plain words, such as "Pad the rows of B"."""
+        return title_of([text.partition(":")[0] for text in self.passes or self.tried.split(", then ")], self.changes)
 
     @property
     def predicted_speedup(self) -> float:

@@ -254,9 +254,13 @@ class Plan:
         return "\n".join("  " * depth + _header_as_c(bounds) for depth, bounds in headers)
 
     @property
+    def _names(self) -> tuple[str, ...]:
+        return tuple(self.nest.loops[loop.depth - 1] for loop in self.band.loops)
+
+    @property
     def words(self) -> str:
         """What to change, for those who do it by hand."""
-        names = [self.nest.loops[loop.depth - 1] for loop in self.band.loops]
+        names = self._names
         order = ", ".join(names[level] for level in self._order)
         tiles = [f"{names[level]} by {self._tiles[level]}" for level in self._order if level in self._tiles]
         if tiles:
@@ -278,7 +282,8 @@ class Plan:
             return None  # a loop over tiles has the same place as the loop that it cuts
         if not (starts := self.band.analysed.starts_of(self.band.loops)):
             return None
-        return ReorderLoops(starts, self._order, tuple(self._tiles.get(level, 0) for level in range(len(starts))))
+        tiles = tuple(self._tiles.get(level, 0) for level in range(len(starts)))
+        return ReorderLoops(starts, self._order, tiles, self._names)
 
     def overlaps(self, other: Plan) -> bool:
         """Whether the two plans share a loop, so that they cannot both be carried out."""
