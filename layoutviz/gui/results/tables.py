@@ -14,6 +14,7 @@ from layoutviz.gui.widgets.controls import ElidedLabel, bold, digit_width, toolt
 from layoutviz.gui.widgets.item_views import PlainTable, RowPicker, ShadedItems, TableCell
 from layoutviz.gui.widgets.palette import BETTER, WORSE
 from layoutviz.gui.widgets.theme import scaled
+from layoutviz.manual.glossary import definition
 from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.live.picking import RemarkSubjects
 from layoutviz.study.live.wording import for_window
@@ -25,6 +26,7 @@ from layoutviz.units import place_in_table
 # A level counts as made worse if its misses rise by this share of themselves, and by this share of all accesses.
 _LEAST_RISE, _LEAST_RISE_PER_ACCESS = 0.01, 0.001
 _FIGURES = ("accesses", "misses", "compulsory", "capacity", "conflict", "coherence", "writebacks")
+_TERMS = ("access", "miss", "compulsory-miss", "capacity-miss", "conflict-miss", "coherence-miss", "write-back")
 _MOST_ROWS = 200
 _COHERENCE_COLUMN = 6  # of the accesses
 _NARROWEST_ACCESS = 80  # pixels
@@ -38,6 +40,9 @@ class CountsTable(PlainTable):
     def __init__(self) -> None:
         super().__init__(["", *_FIGURES[:-1], "written back"])
         self.setAccessibleName("Counts")
+        for column, anchor in enumerate(_TERMS, 1):
+            if heading := self.horizontalHeaderItem(column):
+                heading.setToolTip(tooltip(definition(anchor)))
 
     def show_report(self, report: Report) -> None:
         rows: list[list[TableCell]] = []

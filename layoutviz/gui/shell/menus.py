@@ -16,7 +16,9 @@ from layoutviz.gui.shell.docks import Docks
 from layoutviz.gui.shell.preferences import Preferences
 from layoutviz.gui.views.pictures import PICTURES
 from layoutviz.gui.widgets.controls import without_mnemonics
+from layoutviz.gui.widgets.manual_window import show_manual
 from layoutviz.gui.widgets.theme import THEMES
+from layoutviz.manual.glossary import GLOSSARY
 from layoutviz.readers.examples import EXAMPLE_PREFIX, examples
 from layoutviz.study.live.document import Document
 from layoutviz.study.live.snapshot import Results
@@ -71,7 +73,11 @@ class Menus(QObject):
         self._learn = bar.addMenu("&Learn")
         self._learn.aboutToShow.connect(self._list_lessons)
         self._add(
-            bar.addMenu("&Help"), MenuEntry("&Keys", self._show_keys, "F1"), MenuEntry("&About", self._show_about)
+            bar.addMenu("&Help"),
+            MenuEntry("&Manual", partial(show_manual, bar), "F1"),
+            MenuEntry("&Glossary", partial(show_manual, bar, GLOSSARY)),
+            MenuEntry("&Keys", self._show_keys),
+            MenuEntry("&About", self._show_about),
         )
 
     def _add(self, menu: QMenu, *entries: MenuEntry | None) -> None:

@@ -1,0 +1,1 @@
+"""The manual and its glossary, read from the pages in docs/."""
