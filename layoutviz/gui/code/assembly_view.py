@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from layoutviz.gui.code.code_gutter import PlacedSites, SourceLine, accesses_by_line, columns, placed, source_line
-from layoutviz.gui.code.code_pane import ASSEMBLY
 from layoutviz.gui.code.diff_view import DiffPanes, DiffSide
+from layoutviz.gui.code.syntax import ASSEMBLY
 from layoutviz.gui.widgets.controls import tooltip
 from layoutviz.gui.widgets.jobs import JobRunner
 from layoutviz.gui.widgets.veil import FORGOTTEN, Veil

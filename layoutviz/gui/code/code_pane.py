@@ -21,8 +21,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QComboBox, QPlainTextEdit, QTextEdit, QWidget
 
 from layoutviz.gui.code.code_gutter import PAPER, FigureColumn, Gutter
+from layoutviz.gui.code.syntax import Span, Syntax
 from layoutviz.gui.drawing.plotting import FAINT_INK
-from layoutviz.gui.widgets.controls import ElidedLabel, row_of
+from layoutviz.gui.widgets.controls import ElidedLabel, row_of, timer_for
 from layoutviz.gui.widgets.palette import PICKED
 from layoutviz.gui.widgets.theme import shade, theme
 from layoutviz.study.accesses.selection import NOTHING, Selection
@@ -30,28 +31,9 @@ from layoutviz.study.accesses.selection import NOTHING, Selection
 _LINES_OF_CONTEXT = 2
 _MATCH, _CURRENT_MATCH = "#c9efd9", "#6fd6a0"
 _GUTTER_SHARE = 0.4
-
-# A language is a pattern for the parts of a line that get a colour, in groups named as in `_INKS`.
-Language = re.Pattern[str]
-_INKS = {
-    "keyword": "#7a3e9d", "mnemonic": "#7a3e9d", "string": "#0a6b4c", "label": "#0a6b4c",
-    "number": "#0550ae", "comment": "#6e7781",
-}  # fmt: skip
-_LITERALS = r'|(?P<string>"[^"]*")|(?P<number>(?<![\w.%@!#])\d[\w.]*)'
-_KEYWORDS = (
-    "auto bool break case char class const continue default do double else end enum extern false float fn for goto if "
-    "in inline int let long loop mut pub range restrict return short signed sizeof static struct switch template true "
-    "typedef typename union unsigned void volatile while __global __kernel __local __global__ __shared__"
-)
-IR = re.compile(rf"(?P<comment>;.*){_LITERALS}|(?P<keyword>(?<![\w.%@!#])[a-z]\w*(?![\w.]*:))")
-SOURCE = re.compile(
-    rf"(?P<comment>//.*|/\*.*?(?:\*/|$)|#.*){_LITERALS}|(?P<keyword>\b(?:{'|'.join(_KEYWORDS.split())})\b)"
-)
-# One pattern serves every back end. AArch64 writes numbers as `#8`, so a comment's `#` has a space after it.
-ASSEMBLY = re.compile(
-    r"(?P<comment>(?:# |//|(?<=\s); ).*)|(?P<label>(?<=^. )[^\s]+:|[.$]?L(?:__)?BB\w+)"
-    r"|(?P<mnemonic>(?<=^. )\s+[a-z][\w.]*)|(?P<number>(?<![\w.%])[#$]?-?\d\w*)"
-)
+_NOT_COLOURED = -1  # the state that Qt gives to a new block
+_FIRST_COLOURS_MILLISECONDS = 150  # loading a lexer waits so long, so that the picture is painted first
+_loaded_languages: set[str] = set()
 
 
 def _qt_column(line: str, column: int) -> int:
@@ -59,15 +41,15 @@ def _qt_column(line: str, column: int) -> int:
     return column if line.isascii() else column + sum(letter > "\uffff" for letter in line[:column])
 
 
-def _formats_of(language: Language, line: str) -> list[QTextLayout.FormatRange]:
+def _formats_of(spans: Sequence[Span], line: str) -> list[QTextLayout.FormatRange]:
     formats = []
-    for match in language.finditer(line):
-        span, style = QTextLayout.FormatRange(), QTextCharFormat()
-        style.setForeground(shade(_INKS[match.lastgroup or ""]))
-        span.start = _qt_column(line, match.start())
-        span.length = _qt_column(line, match.end()) - span.start
-        span.format = style
-        formats.append(span)
+    for span in spans:
+        stretch, style = QTextLayout.FormatRange(), QTextCharFormat()
+        style.setForeground(shade(span.ink))
+        stretch.start = _qt_column(line, span.start)
+        stretch.length = _qt_column(line, span.end) - stretch.start
+        stretch.format = style
+        formats.append(stretch)
     return formats
 
 
@@ -81,9 +63,10 @@ class CodePane(QPlainTextEdit):
         self.backgrounds: Mapping[int, str] = {}
         self.accesses: Mapping[int, Selection] = {}
         self.selection = NOTHING
-        self._language: Language | None = None
+        self._syntax: Syntax | None = None
         self._lines: list[str] | None = []  # None after an edit
-        self._colouring = 0  # a block that has this state is coloured
+        self._first_edited_row: int | None = None  # of the edits that the syntax has not been told of
+        self._colour_timer = timer_for(self, self._colour_further, 0, once=True)
         self._wanted_rows: Sequence[int] = ()  # one of them is to be in sight, once the pane is
         self._pattern: re.Pattern[str] | None = None
         self._match: tuple[int, int] | None = None
@@ -106,25 +89,26 @@ class CodePane(QPlainTextEdit):
     @property
     def lines(self) -> list[str]:
         if self._lines is None:
-            self._lines = self.toPlainText().split("\n")
+            self._lines = self.document().toRawText().split("\N{PARAGRAPH SEPARATOR}")
         return self._lines
 
-    def show_lines(self, lines: list[str], backgrounds: Mapping[int, str], language: Language | None = None) -> None:
+    def show_lines(self, lines: list[str], backgrounds: Mapping[int, str], syntax: Syntax | None = None) -> None:
         """Replaces the text, and keeps the cursor's row and the scroll position."""
         bars = {bar: bar.value() for bar in (self.verticalScrollBar(), self.horizontalScrollBar())}
         if lines != self._lines:
             row = self.textCursor().blockNumber()
-            self._language = None  # so that nothing is coloured before the scroll position is back
+            self._syntax = None  # so that nothing is coloured before the scroll position is back
             self.setPlainText("\n".join(lines))
             self._lines = lines
             self.setTextCursor(QTextCursor(self._block(min(row, self.blockCount() - 1))))
             for bar, value in bars.items():
                 bar.setValue(value)
         self.backgrounds = backgrounds
-        self.set_language(language)
+        self.set_syntax(syntax)
 
-    def set_language(self, language: Language | None) -> None:
-        self._language, self._colouring = language, self._colouring + 1
+    def set_syntax(self, syntax: Syntax | None) -> None:
+        """Colours the text from now on by this syntax, which has the same lines."""
+        self._syntax, self._first_edited_row = syntax, None
         self._colour()
 
     def set_backgrounds(self, backgrounds: Mapping[int, str]) -> None:
@@ -199,18 +183,62 @@ class CodePane(QPlainTextEdit):
 
     def _note_edit(self, position: int, _: int, added: int) -> None:
         self._lines = None
+        row = max(self.document().findBlock(position).blockNumber(), 0)
+        self._first_edited_row = row if self._first_edited_row is None else min(row, self._first_edited_row)
         for end in (position, position + added):  # the blocks between are new
-            self.document().findBlock(end).setUserState(-1)
+            self.document().findBlock(end).setUserState(_NOT_COLOURED)
+
+    @property
+    def _rows_to_colour(self) -> range:
+        rows = self.rows_in_sight
+        return range(rows.start, min(rows.stop + 2, self.blockCount()))
+
+    @property
+    def is_coloured(self) -> bool:
+        """Whether the rows in sight have their final colours."""
+        return not self._colour_timer.isActive()
+
+    def _colour_further(self) -> None:
+        if self._syntax:
+            _loaded_languages.add(self._syntax.language)
+        self._colour_syntax()
+
+    def _colour_syntax(self) -> None:
+        """Colours the rows in sight. If the syntax has not been read so far yet, it reads one step and comes back."""
+        syntax, rows = self._syntax, self._rows_to_colour
+        if not self.isVisible():
+            return
+        if syntax and syntax.language not in _loaded_languages:
+            if not self._colour_timer.isActive():
+                self._colour_timer.start(_FIRST_COLOURS_MILLISECONDS)
+            return
+        if syntax:
+            if self._first_edited_row is not None:
+                syntax.follow_edit(self.lines, self._first_edited_row)
+                self._first_edited_row = None
+            syntax.read_towards(rows.stop)
+            if not syntax.has_read(rows.stop):
+                self._colour_timer.start(0)
+        for row in rows:
+            block = self._block(row)
+            # While it is read again after an edit, a line keeps its colours, or else they would flicker.
+            if not syntax or syntax.has_read(row) or block.userState() == _NOT_COLOURED:
+                self._set_spans(block, syntax.spans_of(row) if syntax else [])
+
+    def _set_spans(self, block: QTextBlock, spans: Sequence[Span]) -> None:
+        state = hash((theme.is_dark, *spans)) & 0x7FFF_FFFF  # a block keeps this, and is left alone while it holds
+        if block.userState() != state:
+            block.setUserState(state)
+            if spans or block.layout().formats():
+                block.layout().setFormats(_formats_of(spans, block.text()))
+                self.document().markContentsDirty(block.position(), block.length())
 
     def _colour(self) -> None:
         """Colours the syntax of the rows in sight, and shades their backgrounds and matches."""
-        rows, shading = self.rows_in_sight, []
-        for row in range(rows.start, min(rows.stop + 2, self.blockCount())):
+        self._colour_syntax()
+        shading = []
+        for row in self._rows_to_colour:
             block = self._block(row)
-            if block.userState() != self._colouring and (self._language or block.layout().formats()):
-                block.setUserState(self._colouring)
-                block.layout().setFormats(_formats_of(self._language, block.text()) if self._language else [])
-                self.document().markContentsDirty(block.position(), block.length())
             colour = PICKED if row in self.gutter.picked else self.backgrounds.get(row)
             if colour:
                 shading.append(_shading(block, colour))
@@ -232,7 +260,7 @@ class CodePane(QPlainTextEdit):
         palette.setColor(self._heading.backgroundRole(), shade(PAPER))
         self._heading.setPalette(palette)
         self.arrange()
-        self.set_language(self._language)
+        self._colour()
 
     @property
     def heading_height(self) -> int:
@@ -260,6 +288,7 @@ class CodePane(QPlainTextEdit):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.reveal(self._wanted_rows)
+        self._colour()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)

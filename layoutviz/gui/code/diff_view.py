@@ -11,7 +11,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from layoutviz.gui.code.code_gutter import FigureColumn, PlacedSites, columns, hottest
-from layoutviz.gui.code.code_pane import IR, CodePane, Language
+from layoutviz.gui.code.code_pane import CodePane
+from layoutviz.gui.code.syntax import IR, Syntax
 from layoutviz.gui.widgets.controls import NO_MARGINS, row_of, set_entries
 from layoutviz.gui.widgets.palette import ADDED_PAPER, REMOVED_PAPER
 from layoutviz.gui.widgets.theme import theme
@@ -55,7 +56,7 @@ class DiffPanes(QWidget):
     picked = Signal(object)
     refilled = Signal()  # its panes, or their text, changed
 
-    def __init__(self, name: str, language: Language, letters: int) -> None:
+    def __init__(self, name: str, language: str, letters: int) -> None:
         """Each pane needs room for so many `letters`, beside its figures."""
         super().__init__()
         self.before, self.after = CodePane(), CodePane()
@@ -122,7 +123,8 @@ class DiffPanes(QWidget):
                 if row in changed:
                     backgrounds[len(lines)] = _ABSENT if text is None else _COLOURS[side]
                 lines.append("" if text is None else f"{_SIGNS[side] if row in changed else ' '} {text}")
-            pane.show_lines(lines or [""], backgrounds, self._language)
+            code = [f" {line[1:]}" for line in lines]  # without the signs
+            pane.show_lines(lines or [""], backgrounds, Syntax(self._language, code, is_by_line=True))
         self.refilled.emit()
 
     def _annotate(self) -> None:

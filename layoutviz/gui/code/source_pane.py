@@ -7,7 +7,8 @@ from pathlib import PurePath
 from PySide6.QtCore import Qt, Signal
 
 from layoutviz.gui.code.code_gutter import accesses_by_line, columns, hottest, placed
-from layoutviz.gui.code.code_pane import SOURCE, CodePane
+from layoutviz.gui.code.code_pane import CodePane
+from layoutviz.gui.code.syntax import Syntax, language_of
 from layoutviz.gui.widgets.controls import set_entries, tooltip
 from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.reports.report import Report
@@ -31,6 +32,13 @@ def _names(parts: list[SourcePart]) -> list[str]:
 
 def _part_key(part: SourcePart) -> tuple[str, int]:
     return part.file, part.first_line
+
+
+def _syntax_of(part: SourcePart, lines: list[str]) -> Syntax | None:
+    if not part.text:
+        return None
+    language = language_of(part.file, part.text)
+    return Syntax(language, [*part.lead_in, *lines], is_by_line=bool(part.excerpt), lead_in=len(part.lead_in))
 
 
 class SourcePane(CodePane):
@@ -92,8 +100,8 @@ class SourcePane(CodePane):
         if part != old or not part.text:
             lines = self._lines_of(part, report)
             self._rows = {number: row for row, number in enumerate(lines)}
-            texts = [" ".join(line.expandtabs(4)[:_WIDEST_LINE].splitlines()) for line in lines.values()]
-            self.show_lines(texts, {}, SOURCE)
+            texts = [" ".join(line.expandtabs(4).splitlines()) for line in lines.values()]
+            self.show_lines([text[:_WIDEST_LINE] for text in texts], {}, _syntax_of(part, texts))
             self.refilled.emit()
 
         def row_of(site: SiteFigures) -> int | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import partial
 from os.path import commonprefix
 
@@ -10,8 +9,9 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QWidget
 
-from layoutviz.gui.code.code_pane import IR, SOURCE, CodePane
+from layoutviz.gui.code.code_pane import CodePane
 from layoutviz.gui.code.search_bar import SearchBar
+from layoutviz.gui.code.syntax import Syntax, language_of
 from layoutviz.gui.widgets.controls import NO_MARGINS, Notice, column_of, timer_for
 from layoutviz.gui.widgets.palette import ERROR_INK, ERROR_PAPER
 from layoutviz.study.live.document import LARGEST_EDITABLE
@@ -64,6 +64,7 @@ class Editor(QWidget):
         self.pane.setPlaceholderText(
             f"Only a spec, source code or text IR of up to {format_size(LARGEST_EDITABLE)} can be edited."
         )
+        self._file = ""
         self._synced_text = ""  # as last shown or sent
         self._to_show: tuple[str | None, str] | None = None  # text and file, while the editor is hidden
         self._pause = timer_for(self, self.flush, _PAUSE_MILLISECONDS, once=True)
@@ -90,10 +91,13 @@ class Editor(QWidget):
         if self._to_show:
             return
         self.pane.setReadOnly(text is None)
-        is_ir = file.lower().endswith(".ll") or re.search("^define ", text or "", re.MULTILINE)
-        self.pane.set_language(IR if is_ir else SOURCE)
-        if (text or "") != self.text:
+        is_new_text = (text or "") != self.text
+        if is_new_text:
+            self.pane.set_syntax(None)
             self._replace_text(text or "")
+        if text is not None and (is_new_text or file != self._file):
+            self.pane.set_syntax(Syntax(language_of(file, text), self.pane.lines))
+        self._file = file
         self._synced_text = self.text
         self._pause.stop()  # that was not typing
 

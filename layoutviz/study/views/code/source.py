@@ -12,6 +12,7 @@ from layoutviz.study.reports.report import Report
 PART_LINES = 3000
 _MOST_FULL_PARTS = 24
 _LINES_AROUND = 3
+_LEAD_IN_LINES = 300
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class SourcePart:
     text: str  # empty if the file is not at hand
     is_whole: bool
     excerpt: tuple[int, ...] = ()  # the numbers of the lines in `text`, if it has only some
+    lead_in: tuple[str, ...] = ()  # the lines just before it, where a comment that goes on in it may begin
 
     def holds(self, file: str | None, line: int | None) -> bool:
         return file == self.file and line is not None and 0 <= line - self.first_line < PART_LINES
@@ -46,8 +48,11 @@ def source_parts(program: Program, report: Report, level_name: str) -> list[Sour
     for rank, (file, first) in enumerate(wanted):
         numbered = dict(enumerate(lines[file][first : first + PART_LINES], first + 1))
         excerpt: tuple[int, ...] = ()
+        lead_in = tuple(lines[file][max(first - _LEAD_IN_LINES, 0) : first])
         if rank >= _MOST_FULL_PARTS:
+            lead_in = ()
             excerpt = tuple(sorted(near_accesses[file, first] & numbered.keys()))
             numbered = {number: numbered[number] for number in excerpt}
-        parts.append(SourcePart(file, first + 1, "\n".join(numbered.values()), len(lines[file]) <= PART_LINES, excerpt))
+        is_whole = len(lines[file]) <= PART_LINES
+        parts.append(SourcePart(file, first + 1, "\n".join(numbered.values()), is_whole, excerpt, lead_in))
     return parts
