@@ -72,6 +72,24 @@ def test_a_refusal_is_one_message(write, capfd, ir, target, said):
     assert said in err
 
 
+@needs_clang
+def test_the_targets_vectors_are_used_unless_the_user_names_a_processor(write):
+    source = write("k.c", "typedef float v __attribute__((vector_size(64)));\nvoid k(v *a) { a[0] += a[1]; }")
+
+    def widest(file, target, *flags):
+        diff = assembly_diff(evaluate(file, target=target, compiler_flags=flags))
+        return max(re.findall(r"%([xyz])mm", " ".join(row.after.text for row in diff.rows))), diff.cpu
+
+    if not evaluate(source).program.module.triple.startswith("x86_64"):
+        pytest.skip("needs a compiler for x86-64")
+    assert widest(source, "skylake-server") == ("z", "skylake-avx512")
+    unnamed = write("board.toml", "vector_bits = 256\n[[cache]]\nsize = 1024\nways = 2")
+    assert widest(source, str(unnamed)) == ("y", "x86-64-v3")
+    assert widest(source, "zen4", "-march=x86-64") == ("x", "x86-64 (as you compiled it)")
+    compiled = write("k.ll", evaluate(source, compiler_flags=("-march=haswell",)).emit())
+    assert widest(compiled, "zen4") == ("y", "haswell (as you compiled it)")
+
+
 def test_a_missing_back_end():
     with pytest.raises(layoutviz.LayoutvizError, match="no back end for spir64"):
         assemble(Module(), replace(find_target("zen4"), triple="spir64"))

@@ -22,7 +22,8 @@ _WIDEST_LINE, _LETTERS = 300, 42
 _TOUCHES_MEMORY = re.compile(r"\s+(?!lea)(?:\w*(?:load|store)|ds_|\S+\s[^#;/]*(?:\(|(?<![sv])\[))")
 _ABOUT = (
     "The numbers are source lines. A line's figures stand at its first instruction that touches memory.\n"
-    "LLVM's own loop strength reduction and load merging are off."
+    "LLVM's own loop strength reduction and load merging are off.\n"
+    "Loops are vectorised only as far as your compiler flags ask: -O2 with -march= gives that processor's full width."
 )
 
 

@@ -11,12 +11,13 @@ from itertools import chain, zip_longest
 from layoutviz.errors import InputError
 from layoutviz.ir.instructions import Location
 from layoutviz.ir.module import Module
-from layoutviz.llvm.assembly import AssemblyLine, assemble
+from layoutviz.llvm.assembly import AssemblyLine, assemble, targets_processor, users_processor
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT, warm_up
 from layoutviz.pipeline.stage import Stage
 from layoutviz.study.session import Evaluation, EvaluationJob
 
 _MOST_LINES = 4000
+_PROCESSOR_FLAG = re.compile(r"-m(arch=|cpu=|(no-)?(s?sse|avx|fma))")
 _DIRECTIVE = re.compile(r"\s+\.(?!entry|visible|func|param|reg|shared|local)|\s*(#|//|;)|$")
 
 
@@ -57,9 +58,18 @@ def _stages(evaluation: Evaluation) -> tuple[Stage, Stage]:
     return evaluation.binding.untraced, evaluation.after if evaluation.settings.passes else evaluation.binding.untraced
 
 
+def _users_processor(evaluation: Evaluation) -> str:
+    """Returns the processor of the user's own `-march`, if there is one. It wins over the target's."""
+    kernel = _stages(evaluation)[0].kernel
+    assert kernel
+    is_in_flags = any(map(_PROCESSOR_FLAG.match, evaluation.settings.compiler_flags))
+    return users_processor(kernel.module, kernel.function, evaluation.target, is_in_flags=is_in_flags)
+
+
 def _lines(evaluation: Evaluation, module: Module, only: str | None, seconds: float) -> list[AssemblyLine]:
+    keeps_processor = bool(_users_processor(evaluation))
     try:
-        return assemble(module, evaluation.target, only=only, seconds=seconds)
+        return assemble(module, evaluation.target, only=only, keeps_processor=keeps_processor, seconds=seconds)
     except InputError as error:
         raise InputError(error.cause, evaluation.settings.file) from None
 
@@ -102,7 +112,9 @@ def assembly_diff(evaluation: Evaluation) -> AssemblyDiff:
         for _, old_start, old_end, new_start, new_end in matcher.get_opcodes()
         for pair in zip_longest(old[old_start:old_end], new[new_start:new_end])
     ]
-    return AssemblyDiff(evaluation.target.triple, evaluation.target.cpu, rows, (before, after))
+    own = _users_processor(evaluation)
+    cpu = f"{own} (as you compiled it)" if own else targets_processor(evaluation.target)
+    return AssemblyDiff(evaluation.target.triple, cpu, rows, (before, after))
 
 
 @dataclass(frozen=True)
