@@ -34,7 +34,7 @@ COMMANDS = {
     "emit": "print the LLVM IR after the passes, or the target's assembly",
     "verify": "run the code before and after the passes, and compare the results",
     "measure": "run the code before and after the passes, and time both",
-    "render": "save a view as PNG, SVG or CSV, or an HTML report; needs no display",
+    "render": "save a view as PNG, SVG or CSV, an HTML report, or a lesson's handout; needs no display",
     "capture": "build and run a program, and save its state at a call of one function",
     "cc": "stand in for the C compiler in your own build, so that capture can take what it makes",
     "c++": "the same for C++",
@@ -228,7 +228,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
             help='exit with 3 if an "after" figure, such as l1.conflict, is higher',
         )
     elif command == "render":
-        text = "a .png or .svg of the view, a .csv of its figures, or an .html report with several views"
+        text = "a .png or .svg of the view, a .csv of its figures, an .html report, or for a lesson its .html handout"
         parser.add_argument("-o", "--output", metavar="OUT", required=True, help=text)
         _add_view(parser)
     elif command == "capture":

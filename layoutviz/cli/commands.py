@@ -32,6 +32,7 @@ from layoutviz.hosting.faults import has_open_note
 from layoutviz.plugin.discovery import Failure, Registry
 from layoutviz.readers import examples as bundled
 from layoutviz.study.opening import resolved, stored
+from layoutviz.study.projects.format import is_lesson
 from layoutviz.study.reports.addressing import MEASURES
 from layoutviz.study.reports.gpu_report import GPU_FIGURES
 from layoutviz.study.reports.report import COUNTED_FIGURES, LEVEL_FIGURES, StageReport
@@ -250,11 +251,29 @@ def render(options: Namespace) -> int:
     from layoutviz.study.views.viewpoint import Viewpoint
 
     given = _given(options)
+    if is_lesson(given.file) and output.suffix.lower() == ".html":
+        if given == Settings(given.file) and not options.view and not _has_view_flags(options):
+            return _handout(given.file, output)
+        warn("with these options it writes a report on the lesson's opening state; without them, a handout")
     project = stored(given)
     view = options.view or (project.view if project and project.view in VIEWS else VIEWS[0])
     viewpoint = Viewpoint(**{**(project.viewpoint if project else {}), **viewpoint_from(view, vars(options))})
     with _progress(options) as progress:
         render_view(Session(progress).evaluate(resolved(given)), view, output, viewpoint)
+    return 0
+
+
+def _has_view_flags(options: Namespace) -> bool:
+    from layoutviz.study.views.view_flags import OPTIONS
+
+    return any(getattr(options, option.replace("-", "_")) is not None for option in OPTIONS)
+
+
+def _handout(lesson: str, output: Path) -> int:
+    from layoutviz.gui.handout import write_handout
+
+    with ProgressLine() as progress:
+        write_handout(lesson, output, Session(progress))
     return 0
 
 

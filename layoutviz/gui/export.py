@@ -130,7 +130,7 @@ def scene_for(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> Scene:
 
 
 @contextmanager
-def _drawn(view: str, scene: Scene) -> Iterator[Page[Figure]]:
+def drawn(view: str, scene: Scene, size: tuple[int, int] = _SIZE) -> Iterator[Page[Figure]]:
     """Yields the view's page, filled and laid out but on no screen, and deletes it afterwards."""
     arguments = ["layoutviz"]
     if sys.platform not in ("win32", "darwin"):  # there only the native platform has fonts
@@ -139,7 +139,7 @@ def _drawn(view: str, scene: Scene) -> Iterator[Page[Figure]]:
     page = PICTURES[view].page()
     page.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     page.column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)  # off screen, Qt warns of size hints
-    page.resize(*_SIZE)
+    page.resize(*size)
     page.show()
     try:
         page.fill(scene)
@@ -174,7 +174,7 @@ def _html(evaluation: Evaluation, view: str, viewpoint: Viewpoint) -> bytes:
     for name in _views_for_html(report, view):
         scene = scene_for(evaluation, name, viewpoint)
         heading = _heading(evaluation, name, scene)
-        with _drawn(name, scene) as page:
+        with drawn(name, scene) as page:
             pictures.append((PICTURES[name].title, " ".join(heading), figure_bytes(page.figure, heading, as_svg=False)))
     text = html_page(report, _subject(evaluation, report), evaluation.settings.command("report"), pictures)
     return text.encode(errors="replace")
@@ -189,7 +189,7 @@ def render_view(evaluation: Evaluation, view: str, path: Path, viewpoint: Viewpo
         data = _html(evaluation, view, viewpoint)
     else:
         scene = scene_for(evaluation, view, viewpoint)
-        with _drawn(view, scene) as page:
+        with drawn(view, scene) as page:
             if suffix == ".csv":
                 data = csv_bytes(page, scene)
             elif page.figure.isVisible():

@@ -13,14 +13,17 @@ from layoutviz.study.projects.storing import Project, read_project
 from layoutviz.study.settings import Settings
 
 
-def stored(given: Settings) -> Project | None:
-    """Returns the project or lesson that `given` names, overridden by whatever else it sets; None for a plain input."""
+def stored(given: Settings, *, is_for_window: bool = False) -> Project | None:
+    """Returns the project or lesson that `given` names, overridden by whatever else it sets; None for a plain input.
+
+    The window opens a lesson even with errors, as long as its opening state has none, and lists them beside it.
+    """
     if is_project(given.file):
         project = read_project(Path(given.file))
     elif is_lesson(given.file):
-        from layoutviz.study.teaching.lessons import read_lesson  # only a lesson should wait for this
+        from layoutviz.study.teaching.lessons import read_lesson, read_usable_lesson  # only a lesson waits for this
 
-        start = read_lesson(given.file).start
+        start = (read_usable_lesson if is_for_window else read_lesson)(given.file).start
         project = Project.of(start.settings, start.view, start.viewpoint)
     else:
         return None
@@ -35,7 +38,7 @@ def resolved(given: Settings) -> Settings:
 
 def opening_state(given: Settings, view: str | None, viewpoint: Mapping[str, Any]) -> tuple[Project, bool]:
     """Returns what the window opens with, and whether that was stored. The view is empty if nothing chooses one."""
-    project = stored(given)
+    project = stored(given, is_for_window=True)
     if project is None:
         example = find_example(given.file) if given.file.startswith(EXAMPLE_PREFIX) else None
         if example:

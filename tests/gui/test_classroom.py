@@ -11,7 +11,8 @@ from layoutviz.gui.shell.gallery import Gallery, thumbnail_path
 from layoutviz.gui.shell.lesson_panel import LessonPanel
 from layoutviz.gui.views.pictures import PICTURES
 from layoutviz.study.teaching import lessons as loader
-from layoutviz.study.teaching.lessons import VIEWS, ViewpointTable, bundled_lessons, read_lesson
+from layoutviz.study.teaching.lesson_tables import VIEWS, ViewpointTable
+from layoutviz.study.teaching.lessons import bundled_lessons, read_lesson
 from layoutviz.study.views.viewpoint import Viewpoint
 from support.driving import gallery_card
 
@@ -102,6 +103,9 @@ def test_a_lesson_from_the_gallery_to_its_answer(qtbot, window, settling):
     assert misses_after(window.gallery.lessons.cards[number]) == 4096 * 40 // 64
     assert window.view.page is window.view.pages["bytes"] and panel.isVisible()
     assert not panel.answer.isVisible() and not panel.source.isVisible() and not panel.verdict.isVisible()
+    assert panel.is_concealing and not panel.try_buttons[0].isVisible() and not panel.reveal.isEnabled()
+    qtbot.mouseClick(panel.prediction.choice_buttons[2], LEFT)
+    assert not panel.is_concealing and panel.outcome.text() == "✗ You predicted: 50%\nThe truth: 10%"
     assert [misses_after(button) for button in (*panel.try_buttons, panel.restart)] == [
         4096 * n // 64 for n in (24, 4, 40)
     ]
@@ -110,17 +114,74 @@ def test_a_lesson_from_the_gallery_to_its_answer(qtbot, window, settling):
 
     for button, at in ((panel.next, number + 1), (panel.previous, number)):
         misses_after(button)
-        assert panel.lesson == course[at] and not panel.answer.isVisible()
+        assert panel.lesson == course[at] and panel.is_concealing
+        assert not panel.answer.isVisible() and not panel.outcome.isVisible()
         assert panel.place.text() == f"Lesson {at + 1} of {len(course)}"
         assert window.view.results.settings.passes == course[at].settings.passes
 
 
-def test_a_teachers_lesson_stays_text_and_is_checked(qtbot, shown, write):
+def heard(signal):
+    sent = []
+    signal.connect(lambda *values: sent.append(values[0]))
+    return sent
+
+
+def test_a_guess_is_typed_or_skipped_and_then_the_tries_point_to_tabs(qtbot, shown):
     panel = shown(LessonPanel(), 300, 700)
-    for loads, verdict in ((13, "mine.lesson.toml:4: the lesson says 13, but before.loads is 12"), (12, "checked")):
-        with qtbot.waitSignal(panel.runner.answered, timeout=60_000):
-            panel.show_lesson(read_lesson(write("mine.lesson.toml", OWN % loads)))
-        assert verdict in panel.verdict.text() and panel.verdict.isVisible()
+    concealing, pointed = heard(panel.concealing), heard(panel.pointed)
+    panel.show_lesson(read_lesson("lesson:registers"))
+    box = panel.prediction
+    qtbot.keyClick(box.guess, Key.Key_Return)
+    assert concealing == [True]  # an empty guess is none
+    qtbot.keyClicks(box.guess, "18")
+    qtbot.keyClick(box.guess, Key.Key_Return)
+    assert concealing == [True, False] and panel.outcome.text() == "✓ You predicted: 18\nThe truth: 18"
+    for button in (panel.try_buttons[0], panel.restart):
+        qtbot.mouseClick(button, LEFT)
+    assert pointed[-3:] == ["source", "assembly", "source"] and panel.outcome.isVisible()
+
+    panel.show_lesson(panel.lesson)
+    assert panel.is_concealing and box.guess.text() == ""
+    qtbot.mouseClick(box.skip, LEFT)
+    qtbot.waitUntil(panel.try_buttons[0].isVisible)
+    assert concealing[-1] is False and not panel.outcome.isVisible()
+    qtbot.mouseClick(panel.reveal, LEFT)
+    assert panel.outcome.text() == "The truth: 18"
+
+
+def test_a_teachers_lesson_stays_text_follows_its_file_and_is_checked(qtbot, shown, write):
+    def save(text):
+        with qtbot.waitSignal(panel.watcher.changed):
+            write("mine.lesson.toml", text)
+
+    def check():
+        qtbot.waitSignal(panel.runner.answered, timeout=60_000).wait()
+
+    panel = shown(LessonPanel(), 300, 700)
+    chosen, asked = heard(panel.chosen), heard(panel.asked)
+    a_try = '[[try]]\ntext = "t"\ncaches = ["%s"]'
+    panel.show_lesson(read_lesson(write("mine.lesson.toml", OWN % 12 + a_try % "1K:1:32")))
     assert (panel.title.textFormat(), panel.title.text()) == (Qt.TextFormat.PlainText, "<b>Mine</b> & yours")
-    assert read(panel.question) == "Is <i>this</i> a<b text?"
-    panel.show_lesson(panel.lesson)  # closing must end the check that this starts
+    assert read(panel.question) == "Is <i>this</i> a<b text?" and not panel.is_concealing
+    for button in (panel.try_buttons[0], panel.reveal):
+        qtbot.mouseClick(button, LEFT)
+
+    save(OWN % 13 + 'veiw = "step"')
+    check()
+    assert panel.errors.text().split("\n\n")[:2] == [
+        "mine.lesson.toml:4: the lesson says 13, but before.loads is 12",
+        "mine.lesson.toml:6: unknown key 'veiw'; did you mean 'view'?",
+    ]
+    save("title =")
+    assert "mine.lesson.toml:1: invalid TOML" in panel.errors.text() and read(panel.answer) == "12"
+
+    save((OWN % 12).replace("Is <i>", "Was <i>") + a_try % "2K:1:32")
+    check()
+    assert "checked" in panel.verdict.text() and not panel.errors.isVisible()
+    assert read(panel.question).startswith("Was") and panel.answer.isVisible()
+    assert [settings.caches for settings in asked] == [("1K:1:32",), ("2K:1:32",)] and not chosen
+
+    save((OWN % 16).replace("[12]", "[16]"))
+    assert chosen == [panel.lesson.name]  # the window then opens it again
+    panel.show_lesson(read_lesson(chosen[0]))  # closing must end the check that this starts
+    assert panel.answer.isVisible() and read(panel.answer) == "16"

@@ -2,23 +2,30 @@
 
 import re
 import shutil
+from math import prod
 from pathlib import Path
 
 import pytest
 
+from layoutviz.cli.main import main
 from layoutviz.errors import InputError
+from layoutviz.files import TomlFile
 from layoutviz.study.projects.format import is_lesson
 from layoutviz.study.session import Session
 from layoutviz.study.teaching import lessons as loader
 from layoutviz.study.teaching.lesson_check import mistakes
+from layoutviz.study.teaching.lesson_prose import Prose
 from layoutviz.study.teaching.lessons import (
     BrokenLesson,
     Lesson,
     bundled_lessons,
     course_of,
     lessons,
+    read_draft,
     read_lesson,
+    read_usable_lesson,
 )
+from layoutviz.study.teaching.prediction import Prediction
 
 MANUAL = (Path(__file__).parents[2] / "docs/teaching.md").read_text(encoding="utf-8")
 HALVES = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
@@ -32,9 +39,29 @@ def states(lesson):
 
 def first_mistake(path):
     try:
-        return next(mistakes(read_lesson(path)), None)
+        return next(mistakes(read_draft(path)), None)
     except InputError as error:
         return error
+
+
+def numbers_of_set_up(evaluation):
+    """What the lesson's author chose, and the target's geometry."""
+    settings, opened, report = evaluation.settings, evaluation.opened, evaluation.report().to_json()
+    yield from (*report["arguments"].values(), settings.threads or 0)
+    spec = re.sub(r"(?m)#.*|^version\b.*", "", opened.text) if isinstance(opened, TomlFile) else ""
+    yield from map(float, re.findall(r"(?<![\w.])\d+(?:\.\d+)?", " ".join([spec, *settings.passes])))
+    yield from (int(bits) // 8 for bits in re.findall(r"""["'][iufc](\d+)["']""", spec))
+    sizes = []
+    for placed in report["before"]["objects"]:
+        yield from placed["shape"]
+        element = placed["bytes"] // max(prod(placed["shape"]), 1)
+        sizes += [placed["bytes"], element, element * prod(placed["shape"][-1:])]
+    for level in evaluation.target.caches:
+        yield from (level.ways, level.line, level.sets, level.lines)
+        sizes.append(level.size)
+    yield from (size >> shift for size in sizes for shift in (0, 10, 20) if not size % (1 << shift))
+    if gpu := evaluation.target.gpu:
+        yield from filter(None, (gpu.lanes, gpu.sector, gpu.banks.count))
 
 
 @pytest.mark.parametrize("lesson", bundled_lessons(), ids=lambda lesson: lesson.name)
@@ -42,6 +69,10 @@ def test_every_number_in_a_bundled_lesson_is_checked(lesson):
     assert isinstance(lesson, Lesson), lesson.error
     session = Session()
     assert [str(mistake) for mistake in mistakes(lesson, session)] == []
+    evaluations = [session.evaluate(state.settings) for state in states(lesson)]
+    givens = {0, *(number for evaluation in evaluations for number in numbers_of_set_up(evaluation))}
+    bare = {number.stated for text in lesson.prose for number in text.bare_numbers()}
+    assert {float(stated.replace(",", "")) for stated in bare} <= givens
     assert lesson.answer.claims and lesson.summary and any(try_.button for try_ in lesson.tries)
     assert not [text for text in lesson.prose if re.search(QUOTED_NUMBER, text.written)]
     assert not [text for text in lesson.prose if re.search(SPELT_RESULT, str(text), re.IGNORECASE)]
@@ -84,7 +115,9 @@ def test_the_lessons_cover_the_passes_and_the_published_figures():
     ],
 )
 def test_the_engine_gives_the_cause_that_a_lesson_teaches(name, cause):
-    report = Session().evaluate(read_lesson(f"lesson:{name}").settings).report()
+    lesson = read_lesson(f"lesson:{name}")
+    is_in_a_remark = name in ("in-the-way", "wide-loads", "registers")  # of the pass that the first try runs
+    report = Session().evaluate(states(lesson)[is_in_a_remark].settings).report()
     assert any(cause in said.message for said in (*report.before.findings, *report.remarks))
 
 
@@ -104,8 +137,7 @@ def test_the_manuals_lesson(write):
     [
         ("{50% =", "{51% =", "says 51%, but half.before.levels.L1.misses / half.before.loads is 50%"),
         ("{50% =", "{50.1% =", "is 50.0%"),
-        ("Now {", "After 77 turns {", "77 is not part of the set-up"),
-        ("Now {", "With 32 conflict misses {", "32 is not part of the set-up"),  # although 32 is a size
+        ("Now {", "With 32 conflict misses {", "32 reads as a result"),
         ("{8 = half.before", "{8 = halv.before", "did you mean 'half'"),
         ("{8 = before.levels.L1.misses", "{8 = before.levels.L1.mises", "did you mean 'misses'"),
         ("{8 = before.levels.L1", "{8 = before.levels[1]", "before.levels has no entry 1"),
@@ -113,7 +145,14 @@ def test_the_manuals_lesson(write):
         ("{8 = before.levels.L1.misses", "{8 = before.loads / before.stores", "division by zero"),
         ("{8 = before.levels.L1.misses", "{8 = print(1)", "is not arithmetic"),
         ("{8 = before.levels.L1.misses", "{8 = ", "syntax error"),
-        ('button = "Stride 2"', 'button = "Stride 7"', "7 is not part of the set-up"),
+        ('button = "Stride 2"', 'button = "Save 7 misses"', "7 reads as a result"),
+        ('truth = "{0 = before', 'truth = "{4 = before', "the lesson says 4"),
+        ('truth = "{0 = before', 'truth = "{9 = before', "must be one of the choices"),
+        ('truth = "{0 = before', 'truth = "0" # ', "0 reads as a result"),
+        ('choices = ["0", "4", "8"]', 'choices = ["0"]', "prediction.choices"),
+        ('choices = ["0", "4", "8"]', 'choices = ["0", "0"]', "two of the choices are the same"),
+        ('choices = ["0", "4", "8"]', 'target = "zen4"', "it must stand above [prediction]"),
+        ('points_to = "counts"', 'points_to = "count"', "did you mean 'counts'"),
         ('view = "step"', 'view = "steps"', "did you mean 'step'"),
         ('view = "step"', 'veiw = "step"', "did you mean 'view'"),
         ('view = "step"', "viewpoint = { step = -1 }", "viewpoint.step"),
@@ -139,6 +178,64 @@ def test_a_mistake_gets_its_line_and_cause(write, old, new, cause):
     mistake = first_mistake(path)
     assert cause in mistake.cause
     assert (mistake.file, mistake.line) == (str(path), HALVES[: HALVES.index(old)].count("\n") + 1)
+
+
+def test_all_mistakes_come_at_once_and_none_follows_from_another(write, tmp_path, capsys):
+    slips = {
+        'view = "step"': 'veiw = "step"',
+        "summary =": "sumary =",
+        "None: {8": "None: {9",
+        "Now {": "With 3 misses {",
+        "args = { stride = 2 }": "args = { strid = 2 }",  # so the figures of `half` cannot be checked
+    }
+    text = HALVES
+    for old, new in slips.items():
+        text = text.replace(old, new)
+    path, lines = write("a.lesson.toml", text), sorted(HALVES[: HALVES.index(old)].count("\n") + 1 for old in slips)
+    assert main(["render", str(path), "-o", str(tmp_path / "a.html")]) == 1
+    heading, *errors = capsys.readouterr().err.splitlines()
+    assert heading == "layoutviz: the lesson has 5 errors:" and not (tmp_path / "a.html").exists()
+    assert [error.split(": ")[0] for error in errors] == [f"{path}:{line}" for line in lines]
+
+    assert len(read_usable_lesson(path).errors) == 2
+    with pytest.raises(InputError, match="has 2 errors"):
+        read_lesson(path)
+    misspelt = write("b.lesson.toml", HALVES.replace("caches", "cahces"))  # on the default cache every figure is wrong
+    assert [mistake.line for mistake in mistakes(read_draft(misspelt))] == [4]
+    with pytest.raises(InputError, match="did you mean 'caches'"):
+        read_usable_lesson(misspelt)
+
+
+@pytest.mark.parametrize(
+    ("text", "results"),
+    [
+        ("Week 3: Wilkes described the cache in 1965. It counts for 10% of the grade.", []),
+        ("In 1965 loads were cheap. Thread 0 loads `x[8 * i] hits`, and access 5 misses.", []),
+        ("Room 101, 14:30, CS 213, pages 12-19. The loads are 64 bytes apart.", []),
+        ("There are 1,180 misses, 12 L2 conflict\nmisses and 4 fewer sectors.", ["1,180", "12", "4"]),
+        ("The misses fall from 16 to 4, and the cost is 700.", ["16", "4", "700"]),
+        ("So 50% of the reads miss, or {50%} in the book.", ["50"]),
+    ],
+)
+def test_only_a_number_that_reads_as_a_result_needs_an_origin(text, results):
+    assert [number.stated for number in Prose(text).bare_numbers() if number.claims_a_result] == results
+
+
+def test_a_typed_guess_is_judged_only_as_a_number():
+    prediction = Prediction(Prose("How many?"), (), Prose("{1,024 = before.loads} loads"))
+    guesses = "1024", "1,024 Loads", "1024.0", "102", "all of them"
+    assert [prediction.is_right(guess) for guess in guesses] == [True, True, True, False, None]
+
+
+@pytest.mark.parametrize("lesson", bundled_lessons(), ids=lambda lesson: lesson.name)
+def test_a_bundled_lesson_keeps_its_truth_until_the_prediction(lesson):
+    prediction = lesson.prediction
+    shown = [lesson.title, lesson.summary, lesson.question, prediction.question]
+    assert not {claim.origin for text in shown for claim in text.claims} & {
+        claim.origin for claim in prediction.truth.claims
+    }
+    assert not re.search("conflict|sharing|alias|locality", f"{lesson.title} {lesson.summary}", re.IGNORECASE)
+    assert not {"load-merging", "lsr", "padding"} & set(lesson.settings.passes)  # its result would be in the picture
 
 
 def test_a_figure_may_be_quoted_or_found_by_its_access_but_not_guessed(write):

@@ -28,7 +28,7 @@ from layoutviz.study.projects.pass_rows import PassRow, describe_change, with_on
 from layoutviz.study.projects.storing import Project
 from layoutviz.study.settings import Settings, parse_address, parse_number, parse_threads
 from layoutviz.study.sweep import Value, with_values
-from layoutviz.study.teaching.lessons import Lesson, read_lesson
+from layoutviz.study.teaching.lessons import Lesson, read_usable_lesson
 from layoutviz.study.views.choosing import OF_SOME_INPUTS
 from layoutviz.study.views.requests.picture import Pick
 from layoutviz.study.views.viewpoint import Scene
@@ -121,7 +121,7 @@ class Controller(QObject):
         given = file if isinstance(file, Settings) else Settings(file)
         try:
             project, is_stored = opening_state(given, view, viewpoint or {})
-            lesson = read_lesson(given.file) if is_lesson(given.file) else None
+            lesson = read_usable_lesson(given.file) if is_lesson(given.file) else None
         except LayoutvizError as error:
             self._banner.say(str(error))
             self._answers.settle_if_idle()

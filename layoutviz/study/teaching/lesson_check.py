@@ -1,61 +1,70 @@
-"""Compares every number in a lesson with what the engine gives."""
+"""Runs a lesson's set-ups, and compares the figures in its text with what the engine gives."""
 
 from __future__ import annotations
 
 import ast
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from math import prod
 from typing import Any
 
 from layoutviz.engine.trace.survey.survey import TAKING_TURNS
 from layoutviz.errors import InputError, LayoutvizError, unknown
-from layoutviz.files import TomlFile
 from layoutviz.readers.spec.declarations import evaluate, parse_python
-from layoutviz.study.session import Evaluation, Session
+from layoutviz.study.session import Session
 from layoutviz.study.teaching.lesson_prose import CitedFigure, Prose
 from layoutviz.study.teaching.lessons import SIDES, Lesson, State
 
 Json = dict[str, Any]
+Reports = Mapping[str, Json | None]  # by the try's name, with the start's under ""; None if the set-up has an error
 _EXAMPLE = "before.levels.L1.misses"
+
+
+class _NoReport(Exception):
+    """A figure cannot be checked, since its set-up has an error, which is reported by itself."""
 
 
 @dataclass(frozen=True)
 class LessonCheck:
-    """A job for a worker. Its answer is the first mistake, or empty."""
+    """A job for a worker. Its answer is the list of mistakes."""
 
     lesson: Lesson
 
-    def run(self, session: Session) -> str:
-        return next((str(mistake) for mistake in mistakes(self.lesson, session)), "")
+    def run(self, session: Session) -> list[InputError]:
+        return list(mistakes(self.lesson, session))
 
-    def failed(self, message: str) -> str:
-        return message
+    def failed(self, message: str) -> list[InputError]:
+        return [*self.lesson.errors, InputError(message, self.lesson.name)]
 
 
 def mistakes(lesson: Lesson, session: Session | None = None) -> Iterator[InputError]:
-    """Yields an error for each wrong number, or for the first set-up that fails. It runs each set-up exactly."""
+    """Yields the errors of a draft, of each set-up that fails and of each wrong figure. It runs each set-up exactly."""
     session = session or Session()
-    reports: dict[str, Json] = {}
-    givens: set[float] = {0}
-    # The start's report is kept under "", and that of a try without a name is not kept.
-    set_ups = [("", lesson.start), *((try_.name or None, try_.state) for try_ in lesson.tries)]
-    for name, state in set_ups:
+    yield from lesson.errors
+    reports: dict[str, Json | None] = {}
+    inherited = None  # the start's error, which most tries then have too
+    for name, state in [("", lesson.start), *((try_.name or None, try_.state) for try_ in lesson.tries)]:
+        report = None
         try:
-            evaluation = session.evaluate(state.settings)
-            report = evaluation.report().to_json()
-            if "level" in state.viewpoint:
-                evaluation.level(state.viewpoint["level"])
+            report = None if state.is_faulty else _report(state, session)
         except LayoutvizError as error:
-            yield _placed(error, lesson, state)
-            return
-        givens.update(_givens(evaluation, report))
+            if error.cause != inherited:
+                yield _placed(error, lesson, state)
+            if state is lesson.start:
+                inherited = error.cause
         if name is not None:
             reports[name] = report
     for prose in lesson.prose:
-        for cause, offset in _wrong_numbers(prose, reports, givens):
+        is_truth = lesson.prediction is not None and prose is lesson.prediction.truth
+        for cause, offset in [*_wrong_figures(prose, reports), *_figures_without_origin(prose, is_truth=is_truth)]:
             yield InputError(cause, lesson.name, prose.line_at(offset))
+
+
+def _report(state: State, session: Session) -> Json:
+    evaluation = session.evaluate(state.settings)
+    report = evaluation.report().to_json()
+    if "level" in state.viewpoint:
+        evaluation.level(state.viewpoint["level"])
+    return report
 
 
 def _placed(error: LayoutvizError, lesson: Lesson, state: State) -> InputError:
@@ -70,7 +79,7 @@ def _placed(error: LayoutvizError, lesson: Lesson, state: State) -> InputError:
     return InputError(error.cause if is_inline else str(error), lesson.name, line)
 
 
-def _wrong_numbers(prose: Prose, reports: Mapping[str, Json], givens: set[float]) -> Iterator[tuple[str, int]]:
+def _wrong_figures(prose: Prose, reports: Reports) -> Iterator[tuple[str, int]]:
     """Yields the cause of each mistake, with its offset in the text."""
     for claim in prose.claims:
         try:
@@ -78,14 +87,20 @@ def _wrong_numbers(prose: Prose, reports: Mapping[str, Json], givens: set[float]
                 yield f"the lesson says {claim.stated}, but {claim.origin} is {actual}", claim.offset
         except InputError as error:
             yield f"the figure {claim.stated}: {error.cause}", claim.offset
+        except _NoReport:
+            continue
+
+
+def _figures_without_origin(prose: Prose, *, is_truth: bool) -> Iterator[tuple[str, int]]:
+    """Yields the same for numbers that read as results. So does a prediction's truth that is only a number."""
     for number in prose.bare_numbers():
-        if number.is_measured or number.value not in givens:
-            stated = number.stated
-            cures = f"give its origin, as in {{{stated} = {_EXAMPLE}}}, or write {{{stated}}} to quote it"
-            yield f"{stated} is not part of the set-up: {cures}", number.offset
+        stated = number.stated
+        if number.claims_a_result or (is_truth and prose.plain.rstrip("%") == stated):
+            cures = f"give its origin, as in {{{stated} = {_EXAMPLE}}}, or write {{{stated}}} to leave it unchecked"
+            yield f"{stated} reads as a result: {cures}", number.offset
 
 
-def _value(claim: CitedFigure, reports: Mapping[str, Json]) -> str:
+def _value(claim: CitedFigure, reports: Reports) -> str:
     try:
         value = evaluate(_Paths(reports).visit(parse_python(claim.origin, "eval")), {})
     except RecursionError:
@@ -96,7 +111,7 @@ def _value(claim: CitedFigure, reports: Mapping[str, Json]) -> str:
 class _Paths(ast.NodeTransformer):
     """Replaces each path with the number that it leads to, which leaves arithmetic."""
 
-    def __init__(self, reports: Mapping[str, Json]) -> None:
+    def __init__(self, reports: Reports) -> None:
         self._reports = reports
 
     def visit(self, node: ast.AST) -> Any:
@@ -116,6 +131,8 @@ class _Paths(ast.NodeTransformer):
             if node.id not in choices:
                 raise InputError(unknown("side or try", node.id, choices))
             report = self._reports["" if node.id in SIDES else node.id]
+            if report is None:
+                raise _NoReport
             # Threads always take their turns alike, so that assumption leaves a figure the same on every run.
             if guess := next((text for text in report["assumptions"] if TAKING_TURNS not in text), None):
                 raise InputError(f"it would be an estimate: {guess}")
@@ -141,29 +158,3 @@ def _member(holder: Any, key: object, path: ast.expr) -> Any:
     if key not in members:
         raise InputError(f"in {ast.unparse(path)}: {unknown('key', str(key), filter(None, members))}")
     return members[key]
-
-
-def _givens(evaluation: Evaluation, report: Json) -> Iterator[float]:
-    """Yields the numbers that need no origin: what the lesson's author chose, and the target's geometry."""
-    settings, opened = evaluation.settings, evaluation.opened
-    yield from (
-        *report["arguments"].values(),
-        *settings.place.values(),
-        settings.threads or 0,
-        *(settings.grid or ()),
-        *(settings.block or ()),
-    )
-    spec = re.sub(r"(?m)#.*|^version\b.*", "", opened.text) if isinstance(opened, TomlFile) else ""
-    yield from map(float, re.findall(r"(?<![\w.])\d+(?:\.\d+)?", " ".join([spec, *settings.passes])))
-    yield from (int(bits) // 8 for bits in re.findall(r"""["'][iufc](\d+)["']""", spec))
-    sizes = []
-    for placed in report["before"]["objects"]:
-        yield from placed["shape"]
-        element = placed["bytes"] // max(prod(placed["shape"]), 1)
-        sizes += [placed["bytes"], element, element * prod(placed["shape"][-1:])]
-    for level in evaluation.target.caches:
-        yield from (level.ways, level.line, level.sets, level.lines)
-        sizes.append(level.size)
-    yield from (size >> shift for size in sizes for shift in (0, 10, 20) if not size % (1 << shift))
-    if gpu := evaluation.target.gpu:
-        yield from filter(None, (gpu.lanes, gpu.sector, gpu.banks.count))

@@ -5,94 +5,56 @@ from __future__ import annotations
 import keyword
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Annotated, Any
-
-import msgspec
+from typing import Any
 
 from layoutviz import folders
-from layoutviz.engine.kernel.kernel import MOST_THREADS
 from layoutviz.errors import InputError, LayoutvizError, unknown
 from layoutviz.files import TomlFile, decode, read_bytes
 from layoutviz.pipeline.options import parse_pass_text
 from layoutviz.readers.examples import EXAMPLE_PREFIX, find_example
-from layoutviz.schema import check_version, convert
+from layoutviz.schema import check_version
 from layoutviz.study.projects.format import LESSON_PREFIX, LESSON_SUFFIX, is_lesson
 from layoutviz.study.settings import Settings, parse_extents
 from layoutviz.study.teaching.lesson_prose import Prose
+from layoutviz.study.teaching.lesson_tables import (
+    SETTING_KEYS,
+    TABS,
+    VIEWS,
+    CheckedTable,
+    Keys,
+    LessonTable,
+    Model,
+    PredictionTable,
+    SetupTable,
+    TryTable,
+    ViewpointTable,
+)
+from layoutviz.study.teaching.prediction import Prediction
 from layoutviz.targets.model import parse_caches
-
-VIEWS = (
-    "banks", "sectors", "requests", "sets", "arrays", "bytes", "evictions", "step", "merge-groups", "graph", "details",
-    "sharing",
-)  # fmt: skip
-TABS = ("source", "ir", "assembly", "findings", "counts", "accesses", "remarks", "target")  # under the picture
-_Text = Annotated[str, msgspec.Meta(min_length=1)]
-_Count = Annotated[int, msgspec.Meta(ge=0, le=(1 << 63) - 1)]
-_Extents = Annotated[list[Annotated[int, msgspec.Meta(gt=0, lt=1 << 32)]], msgspec.Meta(min_length=1, max_length=3)]
-
 
 SIDES = ("before", "after")
 _BUNDLED = Path(str(files("layoutviz_data") / "lessons"))
-_SETTING_KEYS = "file", "spec", "function", "args", "place", "target", "caches", "threads", "grid", "block", "passes"
-_Keys = tuple[str | int, ...]
 
 
-class ViewpointTable(msgspec.Struct):
-    """The keys of a `viewpoint` table."""
+class LessonErrors(InputError):
+    """All of a lesson's mistakes. `str()` gives one in each line, in the order of the file."""
 
-    level: str | None = None
-    window: Annotated[int, msgspec.Meta(gt=0, le=(1 << 63) - 1)] | None = None
-    array: str | None = None
-    colouring: str | None = None
-    access: _Count | None = None
-    request: _Count | None = None
-    step: _Count | None = None
-    step_side: str | None = None
-    thread: _Count | None = None
+    def __init__(self, errors: Iterable[InputError]) -> None:
+        self.errors = sorted(errors, key=lambda error: error.line or 0)
+        first = self.errors[0]
+        super().__init__(first.cause, first.file, first.line)
 
+    def __str__(self) -> str:
+        heading = [f"the lesson has {len(self.errors)} errors:"] if len(self.errors) > 1 else []
+        return "\n".join([*heading, *map(str, self.errors)])
 
-class SetupTable(msgspec.Struct, kw_only=True):
-    """The keys that a lesson and its tries share. There are no compiler flags, since some of those run code."""
-
-    spec: _Text | None = None
-    function: str | None = None
-    args: dict[str, int | float] = {}
-    place: dict[str, _Count] = {}
-    target: _Text | None = None
-    caches: list[str] | None = None
-    threads: Annotated[int, msgspec.Meta(gt=0, le=MOST_THREADS)] | None = None
-    grid: _Extents | None = None
-    block: _Extents | None = None
-    passes: list[str] | None = None
-    view: str | None = None
-    points_to: str | None = None
-    viewpoint: dict[str, Any] = {}
-
-
-class TryTable(SetupTable, kw_only=True):
-    """The keys of a `[[try]]`."""
-
-    text: _Text
-    button: str = ""
-    name: str = ""
-
-
-class LessonTable(SetupTable, kw_only=True):
-    """The keys at the top of a lesson's file."""
-
-    title: _Text
-    question: _Text
-    answer: _Text
-    version: int = 1
-    file: _Text | None = None
-    summary: str = ""
-    source: str = ""
-    order: int | float = 0
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.errors,)
 
 
 @dataclass(frozen=True)
@@ -104,6 +66,7 @@ class State:
     viewpoint: Mapping[str, Any] = field(default_factory=dict)
     lines: Mapping[str, int | None] = field(default_factory=dict, compare=False)  # of the keys that set it
     points_to: str = ""  # one of `TABS`, or empty
+    is_faulty: bool = False  # a setting was left out for an error, so this is not the state that the author means
 
 
 @dataclass(frozen=True)
@@ -130,6 +93,8 @@ class Lesson:
     answer: Prose
     source: str
     start: State
+    prediction: Prediction | None = None
+    errors: tuple[InputError, ...] = field(default=(), compare=False)  # only a draft has any
 
     @property
     def settings(self) -> Settings:
@@ -141,9 +106,10 @@ class Lesson:
 
     @property
     def prose(self) -> list[Prose]:
-        """Returns all of the lesson's texts, in the order in which they are read."""
+        """Returns the texts in reading order, without the choices, most of which are meant to be wrong."""
+        predicted = [self.prediction.question, self.prediction.truth] if self.prediction else []
         tried = (text for try_ in self.tries for text in (try_.text, try_.button))
-        return [self.title, self.summary, self.question, *tried, self.answer]
+        return [self.title, self.summary, self.question, *predicted, *tried, self.answer]
 
 
 @dataclass(frozen=True)
@@ -199,7 +165,23 @@ def _listed(names: list[str]) -> list[Lesson | BrokenLesson]:
 
 
 def read_lesson(path: str | Path) -> Lesson:
-    """Reads a lesson from a file, or a bundled one as `lesson:NAME`. Raises `InputError`."""
+    """Reads a lesson from a file, or a bundled one as `lesson:NAME`. Raises `InputError`, with all that is wrong."""
+    lesson = read_draft(path)
+    if lesson.errors:
+        raise LessonErrors(lesson.errors)
+    return lesson
+
+
+def read_usable_lesson(path: str | Path) -> Lesson:
+    """Reads a lesson for the window, which lists the errors beside it. Its opening state must have none."""
+    lesson = read_draft(path)
+    if lesson.start.is_faulty:
+        raise LessonErrors(InputError(error.cause, lesson.path.name, error.line) for error in lesson.errors)
+    return lesson
+
+
+def read_draft(path: str | Path) -> Lesson:
+    """Reads as much of a lesson as is right, and puts the rest in its `errors`. It raises only if that is nothing."""
     name, location = str(path), Path(path).absolute()
     if not name.startswith(LESSON_PREFIX):
         name = str(location)
@@ -211,43 +193,81 @@ def read_lesson(path: str | Path) -> Lesson:
 
 
 class _LessonReader:
-    """Makes a `Lesson` from a file's tables, and gives each error its line. `at` is the path of keys to a table."""
+    """Makes a `Lesson` from a file's tables, and notes each error with its line. `at` is the path to a table."""
 
     def __init__(self, file: TomlFile, path: Path) -> None:
         self.file, self.path = file, path
+        self.errors: list[InputError] = []
+
+    def _note(self, cause: str, *keys: str | int) -> None:
+        self.errors.append(self.file.error(cause, *keys))
+
+    def _checked(self, table: Mapping[str, Any], model: type[Model], *at: str | int) -> CheckedTable[Model]:
+        checked = CheckedTable(self.file, table, model, at)
+        self.errors += checked.errors
+        return checked
 
     def lesson(self) -> Lesson:
-        file = self.file
-        check_version(file)
-        if not isinstance(listed := file.table.get("try", []), list):
-            raise file.error("write each thing to try under a header [[try]]", "try")
-        table = convert(file, {key: value for key, value in file.table.items() if key != "try"}, LessonTable)
+        check_version(self.file)
+        checked = self._checked({key: value for key, value in self.file.table.items() if key != "try"}, LessonTable)
+        table = checked.values
         if table.file and table.spec:
-            raise file.error("give a 'file' or a 'spec', not both", "spec")
-        if not (table.file or table.spec):
-            raise file.error("the lesson has no input: give it a 'file' or a 'spec'")
-        start = self._state(table, State(Settings("", origins=(str(self.path),))), ())
-        tries: list[Try] = []
-        for number, entry in enumerate(listed):
-            tries.append(self._try(entry, start, ("try", number), [earlier.name for earlier in tries]))
-        title, summary, question, answer = (
-            self._prose(getattr(table, key), key) for key in ("title", "summary", "question", "answer")
-        )
+            self._note("give a 'file' or a 'spec', not both", "spec")
+        if not (table.file or table.spec or checked.has_lost("file", "spec")):
+            self._note("the lesson has no input: give it a 'file' or a 'spec'")
+        is_faulty = bool(table.file) == bool(table.spec) or checked.has_lost(*SETTING_KEYS)
+        start = self._state(table, State(Settings("", origins=(str(self.path),)), is_faulty=is_faulty), ())
+        prediction = None if table.prediction is None else self._prediction(table.prediction)
+        tries = self._tries(start)
         return Lesson(
-            file.name, self.path, table.order, title, summary, question, tuple(tries), answer, table.source, start
+            name=self.file.name,
+            path=self.path,
+            order=table.order,
+            title=self._prose(table.title, "title"),
+            summary=self._prose(table.summary, "summary"),
+            question=self._prose(table.question, "question"),
+            tries=tries,
+            answer=self._prose(table.answer, "answer"),
+            source=table.source,
+            start=start,
+            prediction=prediction,
+            errors=tuple(self.errors),
         )
 
-    def _try(self, entry: Any, start: State, at: _Keys, taken: list[str]) -> Try:
-        table = convert(self.file, entry, TryTable, *at)
-        if name := table.name:
-            if not name.isidentifier() or keyword.iskeyword(name) or name in SIDES:
-                cause = f"'{name}' cannot name a try: use letters, digits and _, and no reserved word"
-                raise self.file.error(cause, *at, "name")
-            if name in taken:
-                raise self.file.error(f"two tries are named '{name}'", *at, "name")
-        if table.spec and start.settings.text is None:
-            raise self.file.error("a try can give a 'spec' only where the lesson has one", *at, "spec")
-        state = self._state(table, start, at)
+    def _prediction(self, entry: Mapping[str, Any]) -> Prediction:
+        table = self._checked(entry, PredictionTable, "prediction").values
+        question = self._prose(table.question, "prediction", "question")
+        truth = self._prose(table.truth, "prediction", "truth")
+        choices = tuple(Prose(choice).plain for choice in table.choices)
+        if len(set(choices)) < len(choices):
+            self._note("two of the choices are the same", "prediction", "choices")
+        if choices and truth and truth.plain not in choices:
+            self._note(f"the truth must be one of the choices, but '{truth.plain}' is not", "prediction", "truth")
+        return Prediction(question, choices, truth)
+
+    def _tries(self, start: State) -> tuple[Try, ...]:
+        entries = self.file.table.get("try", [])
+        if not (isinstance(entries, list) and all(isinstance(entry, dict) for entry in entries)):
+            self._note("write each thing to try under a header [[try]]", "try")
+            return ()
+        tries: list[Try] = []
+        for number, entry in enumerate(entries):
+            tries.append(self._try(entry, start, ("try", number), [earlier.name for earlier in tries]))
+        return tuple(tries)
+
+    def _try(self, entry: Mapping[str, Any], start: State, at: Keys, taken: list[str]) -> Try:
+        checked = self._checked(entry, TryTable, *at)
+        table, name = checked.values, checked.values.name
+        if name and (not name.isidentifier() or keyword.iskeyword(name) or name in SIDES):
+            self._note(f"'{name}' cannot name a try: use letters, digits and _, and no reserved word", *at, "name")
+        elif name and name in taken:
+            self._note(f"two tries are named '{name}'", *at, "name")
+            name = ""
+        is_faulty = start.is_faulty or checked.has_lost(*SETTING_KEYS)
+        if table.spec and start.settings.text is None and not start.is_faulty:
+            self._note("a try can give a 'spec' only where the lesson has one", *at, "spec")
+            is_faulty = True
+        state = self._state(table, replace(start, is_faulty=is_faulty), at)
         usual_button = "Try it" if state != start else ""
         button = self._prose(table.button or usual_button, *at, "button")
         return Try(self._prose(table.text, *at, "text"), button, name, state)
@@ -262,31 +282,38 @@ class _LessonReader:
         starts_below = re.compile(r"""\s*("{3}|'{3})\n""").match(self.file.text, offset)
         return self.file.text.count("\n", 0, starts_below.end() if starts_below else offset) + 1
 
-    def _state(self, table: SetupTable, base: State, at: _Keys) -> State:
+    def _state(self, table: SetupTable, base: State, at: Keys) -> State:
         """Returns `base`, changed as the table says.
 
         Arguments and places add to those of `base` while the spec is the same. Every other key replaces.
         """
-        settings, lines = base.settings, {**base.lines, "": self.file.line_of(*at)}
+        settings, is_faulty = base.settings, base.is_faulty
+        lines = {**base.lines, "": self.file.line_of(*at)}
         if table.spec:
             settings = replace(settings, function=None, args={}, place={})
-        for key in _SETTING_KEYS:
+        for key in SETTING_KEYS:
             if (value := getattr(table, key, None)) not in (None, {}):
                 lines[key] = self._first_line(*at, key)
                 try:
                     settings = replace(settings, **self._changes(key, value, settings))
                 except LayoutvizError as error:
-                    raise self.file.error(str(error), *at, key) from None
-        if table.view is not None and table.view not in VIEWS:
-            raise self.file.error(unknown("view", table.view, VIEWS), *at, "view")
-        if table.points_to and table.points_to not in TABS:
-            raise self.file.error(unknown("tab", table.points_to, TABS), *at, "points_to")
-        given = msgspec.structs.asdict(convert(self.file, table.viewpoint, ViewpointTable, *at, "viewpoint"))
+                    self._note(str(error), *at, key)
+                    is_faulty = True
+        viewpoint = dict(base.viewpoint)
         if table.viewpoint:
             lines["viewpoint"] = self.file.line_of(*at, "viewpoint")
-        viewpoint = {**base.viewpoint, **{key: given[key] for key in table.viewpoint}}
-        points_to = base.points_to if table.points_to is None else table.points_to
-        return State(settings, table.view or base.view, viewpoint, lines, points_to)
+            given = self._checked(table.viewpoint, ViewpointTable, *at, "viewpoint").values
+            viewpoint |= {key: value for key in table.viewpoint if (value := getattr(given, key, None)) is not None}
+        view, points_to = base.view, base.points_to
+        if table.view in VIEWS:
+            view = table.view
+        elif table.view is not None:
+            self._note(unknown("view", table.view, VIEWS), *at, "view")
+        if table.points_to in (*TABS, ""):
+            points_to = table.points_to
+        elif table.points_to is not None:
+            self._note(unknown("tab", table.points_to, TABS), *at, "points_to")
+        return State(settings, view, viewpoint, lines, points_to, is_faulty)
 
     def _changes(self, key: str, value: Any, settings: Settings) -> dict[str, Any]:
         """Checks one key's value, and returns the fields of the settings that it changes."""
