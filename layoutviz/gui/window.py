@@ -376,7 +376,8 @@ class MainWindow(QMainWindow):
         self.view.backlog.fill(self.pinned, partial(self.pinned.compare, report))
         self.status.show_exactness(results)
         self.objects.show_objects(report.before.objects if report.function else [], settings.place, target.caches[0])
-        self.caches.show_caches(target.name if settings.target == DEFAULT_TARGET else settings.target, target.caches)
+        default_target = target.based_on or target.name
+        self.caches.show_caches(default_target if settings.target == DEFAULT_TARGET else settings.target, target.caches)
 
     def _mark_out_of_date(self, reason: str) -> None:
         """Marks the results on the screen, until the next ones are shown."""

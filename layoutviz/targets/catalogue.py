@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import tomli_w
@@ -18,7 +19,7 @@ from layoutviz.folders import user_folder
 from layoutviz.hosting.places import target_files
 from layoutviz.schema import FORMAT_VERSION
 from layoutviz.targets.host import host_target
-from layoutviz.targets.model import CacheLevel, Target
+from layoutviz.targets.model import CacheLevel, Target, note_on_hand_made_caches
 from layoutviz.targets.toml_format import parse_target
 
 DEFAULT_TARGET = "auto"  # stands for a CPU or a GPU, whichever suits the input
@@ -96,10 +97,23 @@ def find_target(name_or_path: str) -> Target:
     raise UsageError(unknown("target", name_or_path, [*target_names(), "host"]))
 
 
+def _as_borrowed(entry: Any, base: str) -> Any:
+    """Returns part of a target file with `base` as each figure's source, since the real ones are about that chip."""
+    if isinstance(entry, list):
+        return [_as_borrowed(item, base) for item in entry]
+    if not isinstance(entry, dict):
+        return entry
+    if "value" in entry:
+        return entry | {"source": f"borrowed from {base}"}
+    return {key: _as_borrowed(value, base) for key, value in entry.items()}
+
+
 def target_text(base: str, caches: Sequence[CacheLevel], title: str) -> str:
     """Returns the text of a target file that is like the target `base`, but has these caches and this title."""
+    base_name = Path(base).stem if is_a_file(base) else base
     if file := _file_of(base):
-        table = {key: value for key, value in file.table.items() if key != "notes"}
+        others = {key: value for key, value in file.table.items() if key != "sources"}
+        table = _as_borrowed(others, base_name)
     else:
         host = find_target(base)
         keys = ("triple", "cpu", "features", "vector_bits", "page", "aliasing_penalty", "memory_latency")
@@ -107,5 +121,6 @@ def target_text(base: str, caches: Sequence[CacheLevel], title: str) -> str:
         if host.tlb:
             table["tlb"] = {"entries": host.tlb.lines, "ways": host.tlb.ways}
         table["speeds"] = msgspec.to_builtins(host.speeds)
+    table["notes"] = [note_on_hand_made_caches(base_name)]
     levels = [{"size": level.size, "ways": level.ways, "line": level.line, "policy": level.policy} for level in caches]
     return tomli_w.dumps({"version": FORMAT_VERSION} | table | {"title": title, "cache": levels})

@@ -32,6 +32,7 @@ MAX_LINES = 1 << 24
 MAX_LINE_BYTES = 1 << 30
 MAX_LEVELS = 8
 ALL_CORES = 0  # in place of the number of cores that share a level
+HAND_MADE = "hand-made"  # the name of a target whose caches the user gave
 # Weights for ranking, in cycles, where a target states none.
 _TYPICAL_LATENCIES = (4, 14, 50)
 
@@ -179,6 +180,7 @@ class Target:
     stated_vectors: tuple[tuple[Space, VectorRules], ...] = ()
     speeds: Speeds = field(default_factory=Speeds)  # for the model of time
     words: GpuWords = OPENCL_WORDS  # those of the code that is viewed on it
+    based_on: str = ""  # of one with hand-made caches: the name of the target that has its other figures
 
     @property
     def instruction_set(self) -> InstructionSet:
@@ -194,11 +196,26 @@ class Target:
         return [*self.caches, *filter(None, [self.tlb])]
 
     def with_caches(self, descriptions: Sequence[str]) -> Target:
-        """Returns this target with the levels that `--cache` texts describe. With no texts, it is unchanged."""
+        """Returns a hand-made target with the levels that `--cache` texts describe. With no texts, it returns this.
+
+        No real chip has those caches, so it has neither this one's name nor its sources.
+        """
         if not descriptions:
             return self
-        figures = tuple(figure for figure in self.figures if figure.key[0] != "L")
-        return replace(self, caches=parse_caches(descriptions), figures=figures, notes=())
+        caches, base = parse_caches(descriptions), self.based_on or self.name
+        figures = [SourcedFigure(level.name, str(level), HAND_MADE, False) for level in caches]
+        for figure in self.figures:
+            if not figure.key.startswith("L"):
+                figures.append(replace(figure, source=f"borrowed from {base}"))
+        return replace(
+            self,
+            name=HAND_MADE,
+            title="Hand-made caches",
+            based_on=base,
+            caches=caches,
+            figures=tuple(figures),
+            notes=(note_on_hand_made_caches(base),),
+        )
 
     def with_tlb_for(self, page: int) -> Target:
         """Returns this target with each entry of its TLB mapping a page of that size."""
@@ -249,6 +266,10 @@ def parse_caches(descriptions: Sequence[str]) -> tuple[CacheLevel, ...]:
         raise UsageError(f"give between 1 and {MAX_LEVELS} cache levels")
     levels = [_parse_cache(text, f"L{depth}") for depth, text in enumerate(descriptions, 1)]
     return with_cores(levels, [None] * len(levels))
+
+
+def note_on_hand_made_caches(base: str) -> str:
+    return f"The caches are hand-made. The instruction set and all other figures are borrowed from {base}."
 
 
 def with_cores(levels: Sequence[CacheLevel], stated: Sequence[int | None]) -> tuple[CacheLevel, ...]:

@@ -14,6 +14,7 @@ from layoutviz.errors import LayoutvizError
 from layoutviz.gui.widgets.controls import narrow_combo_box, plain_label, set_entries, tooltip
 from layoutviz.study.live.snapshot import Snapshot
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target, target_names
+from layoutviz.targets.model import HAND_MADE
 
 _Entry = tuple[str, str | None]  # the text in the list, and the data that choosing it sends
 _HEADING = ""  # the data of an entry that cannot be chosen
@@ -71,7 +72,9 @@ class ChooserBar(QToolBar):
 
     def show_choices(self, snapshot: Snapshot) -> None:
         settings = snapshot.settings or snapshot.request.settings
-        if settings.target != DEFAULT_TARGET:
+        if settings.caches:
+            self._shown_target = HAND_MADE
+        elif settings.target != DEFAULT_TARGET:
             self._shown_target = settings.target
         elif snapshot.target:  # an error may come before the default is known, and then the last one stays
             self._shown_target = snapshot.target.name
@@ -122,7 +125,7 @@ class ChooserBar(QToolBar):
         name = self.target.currentData()
         if not name:
             name, _ = QFileDialog.getOpenFileName(self, "Open a target", "", "Targets (*.toml)")
-        if name:
+        if name and name != HAND_MADE:
             self.target_chosen.emit(name)
         else:
             self.target.setCurrentIndex(max(self.target.findData(self._shown_target), 0))
