@@ -35,13 +35,14 @@ from layoutviz.study.inputs.input_files import (
 from layoutviz.study.inputs.recorded import RecordedTrace
 from layoutviz.study.inputs.sources import source_program
 from layoutviz.study.projects.enclosing import notes_on_copies
+from layoutviz.study.reports.explanations import notes_on_model
 from layoutviz.study.reports.plugin_results import plugin_views, with_plugin_findings
 from layoutviz.study.reports.report import PassExhibit, Report, StageReport, stage_report
 from layoutviz.study.reports.sampling import left_out_first, sampling_assumptions, work_ahead
 from layoutviz.study.settings import Settings
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target
 from layoutviz.targets.model import CacheLevel, Target, parse_caches
-from layoutviz.targets.words import CUDA_WORDS, GpuWords
+from layoutviz.targets.words import CUDA_WORDS
 
 _KEPT_RESULTS = 40
 
@@ -382,13 +383,7 @@ class Evaluation:
         if self.program and self.binding:
             notes += [*self.program.notes, *self.binding.notes, *self.before.trace.notes]
         notes += notes_on_copies(self.settings.file)
-        for level in self.target.caches:
-            if approximations := self.target.approximations(level):
-                notes.append(f"{level.name}: {'; '.join(approximations)}")
-        notes += self.target.notes
-        if self.target.gpu:
-            notes.append(_about_misses(self.target.words))
-        return notes
+        return notes + notes_on_model(self.target)
 
     def with_views(self, report: Report) -> Report:
         """Adds the views of plugins to a report. They cost time, so only those who show them ask."""
@@ -436,10 +431,3 @@ class EvaluationJob(Generic[Result]):
 
     def failed(self, message: str) -> str:
         return message
-
-
-def _about_misses(words: GpuWords) -> str:
-    return (
-        f"Misses are only a guide, and rank no advice: here {words.group}s reach the caches one after another, as if "
-        f"on one compute unit. {words.local.capitalize()} and {words.private} memory bypass the caches."
-    )

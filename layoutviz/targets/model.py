@@ -12,7 +12,7 @@ from layoutviz.targets.figures import SourcedFigure
 from layoutviz.targets.instruction_set import InstructionSet, Space, instruction_set_of
 from layoutviz.targets.speeds import Speeds
 from layoutviz.targets.words import OPENCL_WORDS, GpuWords
-from layoutviz.units import counted, format_size, parse_size
+from layoutviz.units import counted, format_size, listed, parse_size
 
 # The replacement policies, and how each chooses its victim. Target files, `--cache` and the window all take them from
 # here. To add one, list it here and simulate it in `engine/machine/policies.py`.
@@ -239,22 +239,28 @@ class Target:
         ]
         return [max(below - latency, 1) for latency, below in pairwise([*latencies, self.memory_latency])]
 
-    def approximations(self, level: CacheLevel) -> list[str]:
-        """Returns a phrase for each way in which the model of `level` differs from the chip."""
-        differences = []
-        if level.replacement:
-            differences.append(f"simulated as {level.policy.upper()}; the chip's policy is {level.replacement}")
+    def why_conflicts_are_estimated(self, level: CacheLevel) -> str:
+        """Returns a phrase if the chip picks a line's set from more than the simulation knows, and otherwise ""."""
         if level.indexing == "hashed":
-            differences.append("the chip hashes addresses to sets, so conflicts here are an estimate")
-        elif level.indexing == "physical" and level.size // level.ways > self.page:
-            differences.append(
-                "sets follow physical addresses, so conflicts here are an estimate unless pages are huge"
+            return "conflict misses are an estimate, since the chip picks sets by a hash of the address"
+        if level.indexing == "physical" and level.size // level.ways > self.page:
+            return (
+                "conflict misses are an estimate unless pages are huge, since the chip picks sets by physical address"
             )
-        if level.inclusion:
-            differences.append(f"filled on misses here; on the chip it is {level.inclusion}")
+        return ""
+
+    def approximations(self, level: CacheLevel) -> list[str]:
+        """Returns a phrase for each way in which the model of `level` differs from the chip, the weightiest first."""
+        differences = []
+        if why := self.why_conflicts_are_estimated(level):
+            differences.append(why)
         keys = [figure.key for figure in self.figures if figure.unverified and figure.key.startswith(f"{level.name}.")]
         if geometry := [key for key in (key.partition(".")[2] for key in keys) if key in ("size", "ways", "entries")]:
-            differences.append(f"unverified: {', '.join(geometry)}")
+            differences.append(f"its {listed(geometry)} {'is' if geometry == ['size'] else 'are'} unverified")
+        if level.replacement:
+            differences.append(f"replacement is {level.policy.upper()} here, and on the chip {level.replacement}")
+        if level.inclusion:
+            differences.append(f"it takes in every line that misses here, while on the chip it is {level.inclusion}")
         return differences
 
 

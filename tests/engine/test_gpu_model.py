@@ -177,7 +177,7 @@ def test_a_pad_is_weighed_against_the_wide_loads_that_it_breaks(spec):
 def test_rows_are_padded_to_whole_sectors(spec):
     evaluation = one_warp(spec, {"A": ("f32", [64, 33])}, "A[group_id(0), local_id(0)] = 1", grid=(64, 1, 1))
     (finding,) = evaluation.report().before.findings
-    assert (finding.kind, "do not fill whole 32 B sectors" in finding.message) == ("coalescing", True)
+    assert (finding.kind, "do not fill whole sectors of 32 bytes" in finding.message) == ("coalescing", True)
     padded = one_warp(
         spec, {"A": ("f32", [64, 33])}, "A[group_id(0), local_id(0)] = 1", grid=(64, 1, 1), passes=("padding:pad=7",)
     )

@@ -79,7 +79,7 @@ def test_given_data_is_exact_and_invented_data_is_marked(c):
     assert [offset for _, name, offset, _ in by_object(given) if name == "x"] == [28, 0, 8]
     assert given.report().exact
     invented = c(GATHER, args={"n": 300})
-    assert "depend on at, which holds seeded synthetic data" in invented.report().assumptions[0]
+    assert "depend on at, which holds made-up data" in invented.report().assumptions[0]
     assert by_object(invented) == by_object(c(GATHER, args={"n": 300}))
 
 

@@ -16,7 +16,7 @@ PLAIN = Settings("example:transpose", passes=("padding:pad=0",))
 def test_the_finding_leads_and_one_click_previews_the_advice(qtbot, window, settling):
     with settling():
         window.open(PLAIN)
-    assert window.view.cause.text().startswith("B[j, i] (line 15) steps 2048 B")
+    assert window.view.cause.text().startswith("B[j, i] (line 15) jumps 2,048 bytes")
     assert "TLB" in window.view.below.findings.item(1).text()
     with qtbot.waitSignal(window.view.advice.runner.finished, timeout=60_000):
         window.view.pictures.setCurrentWidget(window.view.advice)

@@ -68,7 +68,7 @@ def test_fields_and_cells_pick_their_accesses(qtbot, window, settling):
     page = turn_to(window, settling, "evictions")
     figure, panel = page.figure, page.figure.panels[0]
     assert view.headline.text() == "L1 evictions 73,216 → 15,872 (−78%)"  # the misses, less the 512 lines that fit
-    assert view.cause.text().startswith("B evicts itself")
+    assert view.cause.text().startswith("Most often, B evicts its own lines")
     with settling():
         qtbot.keyClick(page.chooser, Qt.Key.Key_Down)
     qtbot.waitUntil(lambda: panel.grid.height() > 50)

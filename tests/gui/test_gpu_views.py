@@ -44,7 +44,7 @@ def test_a_bank_conflict_is_a_column_and_its_cure_a_diagonal(qtbot, window, sett
     figure, (before, after) = page.figure, page.figure.panels
     assert view.pictures.currentWidget() is page
     assert view.headline.text() == "Wavefronts 4,224 → 256 (−94%)"
-    assert "unverified: " in view.caveat.text()
+    assert "Unverified: " in view.caveat.text()
     assert "wavefronts 4,224 → 256" in view.below.gpu_totals.text()
     qtbot.waitUntil(lambda: before.grid.height() > 100)
     assert 0 < painted_share(figure, before, EXCESS) <= 1 / 30

@@ -93,19 +93,20 @@ def _names(suggestion):
 def test_the_sentence_for_a_stride():
     (first, *_) = layoutviz.load("example:transpose-c").report().before.findings
     assert first.message == (
-        "`out[j * n + i]` (line 4) steps 2048 B, so its 256 lines share 2 of 64 sets of 8 ways in L1. "
-        "Pad the rows, or interchange the loops."
+        "`out[j * n + i]` (line 4) jumps 2,048 bytes at each step, so it uses only 2 of L1's 64 sets at a time. "
+        "They hold 16 cache lines and it needs 256, so lines are evicted before their next use. "
+        "Pad the rows, or swap the loops."
     )
 
 
 @pytest.mark.parametrize(
     ("arrays", "code", "place", "kind", "words"),
     [
-        ({n: ("f64", [512]) for n in "abcdefghk"}, "for i in range(512): s = a[i]+b[i]+c[i]+d[i]+e[i]+f[i]+g[i]+h[i]+k[i]", {}, "evictions", "a, b, c, d and 5 more evict each other in L1"),
+        ({n: ("f64", [512]) for n in "abcdefghk"}, "for i in range(512): s = a[i]+b[i]+c[i]+d[i]+e[i]+f[i]+g[i]+h[i]+k[i]", {}, "evictions", "a, b, c, d and 5 more evict each other from L1"),
         ({"A": ("f64", [9000])}, "for r in range(9):\n for i in range(9000): A[i] += 1", {}, "capacity", "L1's 32 KiB"),
-        ({"P": ("record", [4000])}, "for i in range(4000): s = P[i].key", {}, "unused", "uses at most 4 of the 64 B"),
+        ({"P": ("record", [4000])}, "for i in range(4000): s = P[i].key", {}, "unused", "uses at most 4 of the 64 bytes"),
         ({"A": ("c128", [400])}, "for r in range(9):\n for i in range(400): s = A[i]", {"A": 0x1008}, "straddling", "25% of the accesses by `A[i]`"),
-        ({"A": ("i8", [200, 4160])}, "for j in range(64):\n for i in range(200): s = A[i, j]", {}, "tlb", "its 72 entries reach 288 KiB"),
+        ({"A": ("i8", [200, 4160])}, "for j in range(64):\n for i in range(200): s = A[i, j]", {}, "tlb", "Its 72 entries cover 288 KiB"),
     ],
 )  # fmt: skip
 def test_each_kind_of_finding_leads_where_it_is_the_cause(spec, arrays, code, place, kind, words):

@@ -55,9 +55,9 @@ def test_random_probes_are_put_down_to_the_tlb_and_get_huge_pages():
     study = opened("huge_pages.c", n=200_000)
     assert pass_names(study.advise().advice[0]) == ["huge-pages"]
     report = study.add_pass("huge-pages").report()
-    assert (report.before.findings[0].kind, report.before.findings[0].message[-31:]) == (
+    assert (report.before.findings[0].kind, report.before.findings[0].message.rpartition(". ")[2]) == (
         "tlb",
-        "Huge pages would reach further.",
+        "Use huge pages, so that each entry covers more.",
     )
     of_the_table = [finding for finding in report.before.findings if finding.objects == ["slots"]]
     assert not any("tile" in finding.message.lower() for finding in of_the_table)
@@ -67,7 +67,7 @@ def test_random_probes_are_put_down_to_the_tlb_and_get_huge_pages():
 
 def test_a_sparse_struct_is_named_as_that():
     findings = opened("hot_fields.cpp", **{"links.data.length": 8192, "rounds": 10}).report().before.findings
-    assert "Only 20 B of each 408 B struct are used" in findings[0].message
+    assert "Only 20 of each struct's 408 bytes are used" in findings[0].message
     assert not any("tile" in finding.message.lower() for finding in findings)
 
 

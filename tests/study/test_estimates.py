@@ -108,7 +108,7 @@ def test_a_level_that_cannot_be_warmed_is_named_and_bounded(spec):
     code = "for t in range(40):\n for i in range(100000):\n  A[8 * i] += 1"
     study = layoutviz.load(spec({"A": ("f64", [800_000])}, code), caches=["4K:4:64", "4M:8:64"])
     report = study.report(budget=0.01)
-    assert "too few to warm L2" in report.assumptions[0]
+    assert "too short to warm L2" in report.assumptions[0]
     assert report.before.levels[1].misses == pytest.approx(4_000_000, rel=0.01)
     assert report.before.levels[1].misses - report.before.levels[1].misses_error < 100_000  # had it fitted
 

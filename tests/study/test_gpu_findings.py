@@ -41,10 +41,10 @@ def test_messages_have_the_words_of_the_files_language(command, name, source, ow
 @pytest.mark.parametrize(
     ("columns", "access", "pad", "cause"),
     [
-        (64, "T[x // 4, x % 4]", 0, "the rows of T are 256 B long (64 elements), so that every row starts"),
-        (64, "T[x, 0]", 8, "the rows of T are 288 B long (72 elements), so that rows 4 apart start"),
-        (64, "T[3, 2 * x]", 0, "it steps 8 B from lane to lane"),
-        (33, "T[x, 31 - x]", 0, "it steps 128 B from lane to lane"),
+        (64, "T[x // 4, x % 4]", 0, "T, whose rows are 256 bytes long (64 elements), so every row starts"),
+        (64, "T[x, 0]", 8, "T, whose rows are 288 bytes long (72 elements), so rows 4 apart start"),
+        (64, "T[3, 2 * x]", 0, "It jumps 8 bytes from lane to lane"),
+        (33, "T[x, 31 - x]", 0, "It jumps 128 bytes from lane to lane"),
     ],
 )
 def test_a_bank_finding_names_the_rows_only_where_they_are_the_cause(columns, access, pad, cause, spec):

@@ -105,7 +105,7 @@ def test_the_lessons_cover_the_passes_and_the_published_figures():
     [
         ("conflict", "x and y evict each other"),
         ("strides", "share 4 of 64 sets"),
-        ("cache-lab", "`B[j, i]` (line 15) steps 128 B"),
+        ("cache-lab", "`B[j, i]` (line 15) jumps 128 bytes"),
         ("two-loops", "a, b, c and d evict each other"),
         ("false-dependence", "4K aliasing"),
         ("fft-columns", "share 4 of 2,048 sets"),

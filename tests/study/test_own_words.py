@@ -169,7 +169,7 @@ def test_a_fortran_source_is_reported_in_its_own_notation():
 def test_a_line_in_a_header_comes_with_its_file():
     evaluation = evaluate(CASES / "line_in_header.cpp", args={"n": 256}, passes=("lsr",))
     text = report_text(evaluation.report(), "line_in_header.cpp", evaluation.before.target)
-    assert "`m[r * n + c]` (line_in_header.hpp:7) steps 2048 B" in text
+    assert "`m[r * n + c]` (line_in_header.hpp:7) jumps 2,048 bytes" in text
     assert "The loop at line_in_header.hpp:7" in text
     assert "The loop at line 2" in text
     assert "line 7" not in text

@@ -105,8 +105,8 @@ def test_slots_of_posix_threads_are_falsely_shared_until_each_has_a_line():
 @pytest.mark.parametrize(
     ("function", "kind", "objects", "words"),
     [
-        ("fields", "false-sharing", ["stats"], ["stats.hits", "stats.limit", "into different lines"]),
-        ("neighbours", "false-sharing", ["left", "right"], ["a line of its own"]),
+        ("fields", "false-sharing", ["stats"], ["stats.hits", "stats.limit", "onto different cache lines"]),
+        ("neighbours", "false-sharing", ["left", "right"], ["a cache line of its own"]),
         ("one_counter", "true-sharing", ["total"], ["Padding cannot help"]),
         ("histogram", "true-sharing", ["bins"], ["wrote earlier", "Padding cannot help"]),
         ("member_array", "false-sharing", ["table"], ["table.count[1]", "each thread's part"]),

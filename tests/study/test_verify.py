@@ -146,7 +146,7 @@ def test_invented_indices_stay_in_bounds(spec):
     code = "for i in range(6):\n  for j in range(8):\n    B[rows[i, j], j] += A[i, j]"
     result = verify(evaluate(spec({**GRID, "rows": ("i32", [6, 8])}, code), passes=PADDED))
     assert (result.same, result.notes) == (True, [])
-    assert "synthetic" in result.assumptions[0]
+    assert "made-up data" in result.assumptions[0]
 
 
 @pytest.mark.parametrize("name", ["buffer_stages", "goto_duff", "main_pivot", "virtual_layouts"])

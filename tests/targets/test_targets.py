@@ -29,8 +29,8 @@ def test_approximations_are_stated():
     target = find_target("neoverse-n1")
     first, _, last = (" ".join(target.approximations(level)) for level in target.caches)
     assert "pseudo-LRU" in first
-    assert "hashes" in last
-    assert "unverified: ways" in last
+    assert "hash of the address" in last
+    assert "its ways are unverified" in last
     assert not target.with_caches(["32K:8:64"]).approximations(parse_caches(["32K:8:64"])[0])
 
 

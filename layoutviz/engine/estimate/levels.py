@@ -34,8 +34,8 @@ _WARM_ENOUGH = 0.05  # the share of the misses that may stay in doubt
 _TLB_SHARE = 8  # a TLB warms quickly, and gets this part of the sample
 
 CUT_SHORT_REASON = "only the beginning of the run was traced"
-HIDDEN_CODE_REASON = "a branch that depends on a loop's iteration was never seen taken, and may hide a phase"
-UNSCOUTED_REASON = "the loops depend on their earlier iterations, so a phase between the windows cannot be ruled out"
+HIDDEN_CODE_REASON = "a branch that depends on a loop's counter was never seen taken, so some work may have been missed"
+UNSCOUTED_REASON = "the loops depend on their earlier iterations, so the code may do other work between the samples"
 
 
 @dataclass(frozen=True)

@@ -164,12 +164,12 @@ class WindowSample:
     def describe(self, unwarmed: Sequence[str]) -> str:
         """Returns the report's assumption about this sample. `unwarmed` names the levels that it cannot warm."""
         trace, count = self.trace, len(self.windows)
-        text = f"{SAMPLED} {count} sampled windows of {self.half:,} accesses, each after as many to warm the caches"
+        text = f"{SAMPLED} {count} sampled windows of {self.half:,} accesses, with the caches warmed before each"
         if unwarmed:
-            text += f"; that is too few to warm {' and '.join(unwarmed)}, so the error there is a bound"
+            text += f"; they are too short to warm {' and '.join(unwarmed)}, so the error given there is the worst case"
         if trace.outline:
-            text += "; accesses are counted and indices checked in some iterations of long loops"
-        return text + "; findings that the sample leaves in doubt are left out"
+            text += "; long loops had their accesses counted and their indices checked in only some iterations"
+        return text + "; only findings that the sample makes sure of are shown"
 
 
 def scatter(windows: Sequence[Window], parts: Floats) -> float:

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Container
 
 from layoutviz.study.reports.addressing import cautions
+from layoutviz.study.reports.explanations import NO_SURE_CAUSE, NOT_REACHED, why_no_cause
 from layoutviz.study.reports.gpu_report import GpuReport
 from layoutviz.study.reports.report import PREDICTED_MARK, LevelReport, Report, change, plus_or_minus
 from layoutviz.study.views.sharing.picture import SHARING_KINDS
@@ -34,17 +35,10 @@ def about_misses(report: Report, level_name: str) -> tuple[str, str]:
     before, after = levels_named(report, level_name)
     figure = f"{level_name} misses {change(before.misses, after.misses)} {plus_or_minus(before, after)}".rstrip()
     findings = [finding for finding in report.before.findings or [] if finding.kind not in ("banks", "constant")]
-    if not before.accesses:
-        return figure, "Nothing reaches this level."
-    if cause := next((finding for finding in findings if finding.level == level_name), next(iter(findings), None)):
+    cause = next((finding for finding in findings if finding.level == level_name), next(iter(findings), None))
+    if cause and before.accesses:
         return figure, cause.message.replace("`", "")
-    if caveat := report.before.placement_caveat:
-        return figure, f"{caveat[0].upper()}{caveat[1:]}."
-    if report.before.is_estimated:  # it leaves out the findings that it is not sure of
-        return figure, "The estimate shows no sure cause."
-    if (before.compulsory or 0) < before.misses / 2:
-        return figure, "Most are of lines that were lost and needed again, but no single cause stands out."
-    return figure, f"{before.compulsory:,} are first touches, which no layout of the same data avoids."
+    return figure, why_no_cause(report.before, before)
 
 
 def about_sharing(report: Report, _: str) -> tuple[str, str]:
@@ -52,11 +46,11 @@ def about_sharing(report: Report, _: str) -> tuple[str, str]:
     before, after = report.before.levels[0], report.after.levels[0]
     about = "about " if before.is_estimated or after.is_estimated else ""
     figure = f"Coherence misses {about}{change(before.coherence or 0, after.coherence or 0)}"
-    usual = "Too few to matter: the threads seldom write to a line that another uses."
+    usual = "These are too few to matter: the threads seldom write to a cache line that another one uses."
     if not (before.coherence or after.coherence):
-        usual = "No thread needs a line again that another has written meanwhile."
+        usual = "The threads never take a cache line from each other and then need it back."
     elif before.is_estimated:
-        usual = "The estimate shows no sure cause."
+        usual = NO_SURE_CAUSE
     first, *others = _cause(report, SHARING_KINDS, usual).split(". ")
     return figure, ". ".join([first, *others[-1:]])  # the fault and its cure; the picture shows who uses what
 
@@ -66,9 +60,9 @@ def about_bytes(report: Report, level_name: str) -> tuple[str, str]:
     figure = f"{level_name} fetches {change(before.misses, after.misses)} {plus_or_minus(before, after)}".rstrip()
     findings = report.before.findings or []
     unused = (finding for finding in findings if finding.kind == "unused" and finding.level == level_name)
-    usual = "Each miss fetches a whole line, however few of its bytes are used before it is fetched again."
+    usual = "Each miss fetches a whole cache line, even if the code uses only a few of its bytes."
     if report.before.tlb and level_name == report.before.tlb.name:
-        usual = "Each miss maps a whole page, however few of its bytes are used before it is mapped again."
+        usual = "Each miss looks up a whole page, even if the code uses only a few of its bytes."
     return figure, next((finding.message.replace("`", "") for finding in unused), usual)
 
 
@@ -86,23 +80,27 @@ def about_evictions(report: Report, level_name: str) -> tuple[str, str]:
     about = "about " if any(level.is_estimated for level in levels) else ""
     figure = f"{level_name} evictions {about}{change(before.total(), after.total())}"
     if not (before or after) and levels[0].coherence:
-        return figure, "Nothing is evicted, but cores lose lines to each other's stores. Sharing shows those."
+        return figure, "Nothing is evicted, but threads take cache lines from each other. The Sharing view shows how."
     if not (before or after):
-        return figure, "Nothing is evicted: all that is fetched stays." if levels[0].accesses else "Nothing reaches it."
+        return figure, "Nothing is evicted: all that is fetched stays." if levels[0].accesses else NOT_REACHED
     [(pair, count)] = (before or after).most_common(1)
-    cause = f"{pair[0]} evicts {'itself' if pair[0] == pair[1] else pair[1]}"
+    cause = f"{pair[0]} evicts {'its own lines' if pair[0] == pair[1] else f'lines of {pair[1]}'}"
     if not before:
         return figure, f"Only after the passes, {cause}: {count:,} times."
     later = f", and {after[pair]:,} after the passes" if after[pair] != count else ""
-    return figure, f"{cause} most often: {count:,} times, or {count / before.total():.0%} of all{later}."
+    return figure, f"Most often, {cause}: {count:,} times ({count / before.total():.0%} of all evictions){later}."
 
 
 def about_merges(report: Report, _: str) -> tuple[str, str]:
     before, after = report.before, report.after
     if before.gpu and after.gpu and before.gpu.as_issued:
         old, new = (gpu.global_requests + gpu.local_requests for gpu in (before.gpu, after.gpu))
-        return f"Requests {change(old, new)}", "The GPU's compiler merges neighbours whose alignment it can prove."
-    details = f"Loads {change(before.loads, after.loads)}; stores {change(before.stores, after.stores)}."
+        rule = "The GPU's compiler merges neighbouring accesses into one wide one if it can prove them aligned."
+        return f"Requests {change(old, new)}", rule
+    details = (
+        f"Loads {change(before.loads, after.loads)}; stores {change(before.stores, after.stores)}. "
+        "Neighbouring accesses that merge into one wide access count once."
+    )
     return f"Accesses {change(*access_totals(report))}", details
 
 
@@ -110,7 +108,7 @@ def about_addresses(report: Report, _: str) -> tuple[str, str]:
     before, after = report.before.addressing, report.after.addressing
     if not (before and after):
         return "Address cost", "A recorded trace has no code that computes addresses."
-    meaning = "Weighted operations that no addressing mode absorbs."
+    meaning = "This is the arithmetic spent on addresses, leaving out what a load or store can do by itself."
     return f"Address cost {change(before.cost, after.cost)}", " ".join(cautions(before, after)) or meaning
 
 
@@ -129,18 +127,25 @@ def about_details(report: Report, level_name: str) -> tuple[str, str]:
 
 
 def level_model(target: Target, level: CacheLevel) -> str:
-    model = f"{target.title}, {level.name}: {'; '.join(target.approximations(level)) or level}"
-    return f"{model}; {level.users}, and the figures add its {level.copies} copies" if level.copies > 1 else model
+    """Only its start may be in sight, so what bears most on the figures comes first."""
+    subject = f"Simulated {level.name} of {target.title}"
+    if level.copies > 1:
+        subject += f", added up over its {level.copies} copies ({level.users})"
+    if differences := target.approximations(level):
+        return f"{subject}: {'; '.join(differences)}. It has {level}."
+    return f"{subject}: {level}."
 
 
 def sharing_model(target: Target, _: CacheLevel) -> str:
-    return f"{target.title}: a core for each thread"
+    return f"Simulated for {target.title}, with each thread on a core of its own"
 
 
 def arithmetic_model(target: Target, _: CacheLevel) -> str:
     machine = target.instruction_set
     add, shift, multiply = (machine.weight(operation, 64) for operation in ("add", "shift", "multiply"))
-    return f"Rough weights on {machine.name}, at 64 bits: add {add}, shift {shift}, multiply {multiply}"
+    return (
+        f"Costs are rough: on {machine.name} a 64-bit addition counts {add}, a shift {shift} and a multiply {multiply}"
+    )
 
 
 def _gpu_sides(report: Report) -> tuple[GpuReport, GpuReport]:
@@ -168,7 +173,8 @@ def about_banks(report: Report, _: str) -> tuple[str, str]:
     unused = f"The code does not use {report.words.local} memory."
     fine = "No request has a bank conflict." if before.local_requests else unused
     if after.local_wavefronts > after.ideal_wavefronts or before.local_wavefronts > before.ideal_wavefronts:
-        fine = f"Ideally {change(before.ideal_wavefronts, after.ideal_wavefronts)}; the conflicts cost little."
+        ideal = change(before.ideal_wavefronts, after.ideal_wavefronts)
+        fine = f"The bank conflicts cost little. With none, it would be {ideal}."
     figure = f"Wavefronts {change(before.local_wavefronts, after.local_wavefronts)}"
     return _marked(figure, report), _cause(report, ["banks"], fine)
 
@@ -177,7 +183,8 @@ def about_sectors(report: Report, _: str) -> tuple[str, str]:
     before, after = _gpu_sides(report)
     fine = "Each request takes the fewest sectors that can hold its bytes."
     if after.global_sectors > after.ideal_sectors or before.global_sectors > before.ideal_sectors:
-        fine = f"Ideally {change(before.ideal_sectors, after.ideal_sectors)}; the extra ones cost little."
+        ideal = change(before.ideal_sectors, after.ideal_sectors)
+        fine = f"The extra sectors cost little. With none, it would be {ideal}."
     cause = _cause(report, ["coalescing"], fine if before.global_requests else "The code does not use global memory.")
     return _marked(f"Sectors {change(before.global_sectors, after.global_sectors)}", report), cause
 
@@ -189,8 +196,8 @@ def about_requests(report: Report, _: str) -> tuple[str, str]:
         for gpu in (before, after)
     )
     return f"Requests {change(*totals)}", (
-        f"Sectors {change(before.global_sectors, after.global_sectors)}; "
-        f"wavefronts {change(before.local_wavefronts, after.local_wavefronts)}."
+        f"Sectors of global memory: {change(before.global_sectors, after.global_sectors)}. "
+        f"Wavefronts in {report.words.local} memory: {change(before.local_wavefronts, after.local_wavefronts)}."
     )
 
 
@@ -200,27 +207,27 @@ def _unverified(target: Target, prefixes: tuple[str, ...]) -> str:
     names = [key.removeprefix("gpu.").replace("_", " ").replace(".", " ") for key in keys if "phases" not in key]
     if widths:
         names.append(f"phases of {listed(widths)} bits")
-    return f"; unverified: {', '.join(names)}" if names else ""
+    return f" Unverified: {', '.join(names)}." if names else ""
 
 
 def banks_model(target: Target, _: CacheLevel) -> str:
     assert target.gpu
     banks = target.gpu.banks
-    sharing = "with broadcast" if banks.stores_broadcast else "with broadcast for loads only"
-    shape = f"{target.gpu.lanes} lanes, {banks.count} banks of {banks.word} B"
-    return f"{target.title}: {shape}, {sharing}{_unverified(target, _OF_BANKS)}"
+    shape = f"{target.gpu.lanes} lanes, {banks.count} banks of {banks.word} bytes"
+    sharing = f"Lanes that {'load or store' if banks.stores_broadcast else 'load'} the same word do not conflict."
+    return f"Simulated for {target.title}: {shape}.{_unverified(target, _OF_BANKS)} {sharing}"
 
 
 def sectors_model(target: Target, _: CacheLevel) -> str:
     assert target.gpu
-    shape = f"{target.gpu.lanes} lanes, sectors of {target.gpu.sector} B, counted whether they hit or miss"
-    return f"{target.title}: {shape}{_unverified(target, _OF_SECTORS)}"
+    shape = f"{target.gpu.lanes} lanes, sectors of {target.gpu.sector} bytes"
+    counting = "A sector counts whether it hits or misses."
+    return f"Simulated for {target.title}: {shape}.{_unverified(target, _OF_SECTORS)} {counting}"
 
 
 def requests_model(target: Target, _: CacheLevel) -> str:
     assert target.gpu
     gpu = target.gpu
-    shape = (
-        f"a request is one access by one warp of {gpu.lanes} lanes; sectors of {gpu.sector} B, {gpu.banks.count} banks"
-    )
-    return f"{target.title}: {shape}{_unverified(target, _OF_BANKS + _OF_SECTORS)}"
+    request = f"a request is one access by a warp of {gpu.lanes} lanes"
+    shape = f"Sectors have {gpu.sector} bytes, and there are {gpu.banks.count} banks."
+    return f"Simulated for {target.title}: {request}.{_unverified(target, _OF_BANKS + _OF_SECTORS)} {shape}"

@@ -182,10 +182,12 @@ class CacheCauses:
                 depth = self._target.caches.index(level)
                 cycles = sum(count * self._time.of_miss(depth, site, kind) for kind, count in explained.items())
                 self._strided.add(owner)
+                sparse = self._sparse_use(owner)
                 message = (
-                    f"{self._named(site)} steps {abs(walk.stride)} B, so its {walk.length:,} lines share "
-                    f"{reached:,} of {level.sets:,} sets of {counted(level.ways, 'way')} in {level.name}. "
-                    f"{cures.for_sparse_struct(sparse) if (sparse := self._sparse_use(owner)) else cures.FOR_STRIDES}"
+                    f"{self._named(site)} jumps {abs(walk.stride):,} bytes at each step, so it uses only {reached:,} "
+                    f"of {level.name}'s {level.sets:,} sets at a time. {'They hold' if reached > 1 else 'That holds'} "
+                    f"{counted(reached * level.ways, 'cache line')} and it needs {walk.length:,}, so lines are evicted "
+                    f"before their next use. {cures.for_sparse_struct(sparse) if sparse else cures.FOR_STRIDES}"
                 )
                 finding = self._finding("stride", message, level, cycles, site, [owner])
                 findings.append(replace(finding, misses_explained=sum(explained.values())))
@@ -202,13 +204,14 @@ class CacheCauses:
         }
         owners = sorted(suffering | culprits)
         who = listed([self._with_count(owner) for owner in owners])
-        cure = cures.FOR_EVICTIONS_BETWEEN_OBJECTS
         if len(owners) == 1 and who == self.names[owners[0]]:
-            who, cure = f"Parts of {who}", cures.FOR_EVICTIONS_WITHIN_AN_OBJECT
+            subject, cure = f"Parts of {who}", cures.FOR_EVICTIONS_WITHIN_AN_OBJECT
+        else:
+            subject, cure = f"The cache lines of {who}", cures.FOR_EVICTIONS_BETWEEN_OBJECTS
         message = (
-            f"{who} evict each other in {level.name}: addresses {format_size(level.sets * level.line)} apart share a "
-            f"set of {counted(level.ways, 'way')}, and more are in use at once "
-            f"({self._counted(total, 'conflict miss')}). {cure}"
+            f"{subject} evict each other from {level.name} ({self._counted(total, 'conflict miss')}). Addresses "
+            f"{format_size(level.sets * level.line)} apart share a set, which holds only "
+            f"{counted(level.ways, 'line')}, and the code needs more than that at once. {cure}"
         )
         sites = {site for site, owner in conflicts if owner in suffering}
         sites |= {site for site, owner, victim in counts.evictions if owner in culprits and victim in suffering}
@@ -220,8 +223,9 @@ class CacheCauses:
     def _capacity(self, level: CacheLevel, capacity: _Misses) -> Finding:
         site, owner = leader(capacity)
         message = (
-            f"{self._named(site)} comes back to its lines only after more than {level.name}'s "
-            f"{format_size(level.size)} has been touched ({self._counted(capacity.total(), 'capacity miss')}). "
+            f"{self._named(site)} comes back to its data too late: by then the code has touched more than "
+            f"{level.name}'s {format_size(level.size)}, so the data must be fetched again "
+            f"({self._counted(capacity.total(), 'capacity miss')} in all). "
             f"{cures.for_capacity(site, self._hazards, level.line)}"
         )
         return self._finding("capacity", message, level, self._cycles(level, capacity, CAPACITY), site, [owner])
@@ -254,8 +258,8 @@ class CacheCauses:
                 continue
             cure = cures.for_sparse_struct(sparse) if sparse else cures.FOR_UNUSED_BYTES
             message = (
-                f"{self._named(site)} uses at most {used:.0f} of the {level.line} B in each line of "
-                f"{self._with_count(owner)} that is fetched. {cure}"
+                f"{self._named(site)} uses at most {used:.0f} of the {level.line} bytes in each cache line that it "
+                f"fetches from {self._with_count(owner)}, so the rest is fetched for nothing. {cure}"
             )
             yield self._finding("unused", message, level, cycles[owner] * (1 - used / level.line), site, [owner])
 
@@ -276,8 +280,9 @@ class CacheCauses:
         else:
             the_load, the_store = "A load", "the store"
         message = (
-            f"{the_load} has the same low 12 address bits as {the_store} just before it, and waits for it: "
-            f"4K aliasing, which is no miss ({self._counted(aliased.total(), 'load')} in all). {cures.FOR_ALIASING}"
+            f"{the_load} waits for {the_store} just before it: their addresses end in the same 12 bits, so at first "
+            f"the processor takes them for one. This is 4K aliasing, not a miss "
+            f"({self._counted(aliased.total(), 'load')} in all). {cures.FOR_ALIASING}"
         )
         cost = sum(count * self._time.of_aliased(site, self._target) for (site, _), count in aliased.items())
         objects = sorted({*self._site_objects.get(load, ()), *self._site_objects.get(store, ())})
@@ -290,8 +295,8 @@ class CacheCauses:
         for site, count in self._hazards.straddles.items():
             share = count / self._hazards.executions[site]
             message = (
-                f"{share:.0%} of the accesses by {self._named(site)} straddle two {level.line} B lines; they "
-                f"are not aligned. {cures.FOR_STRADDLING}"
+                f"{share:.0%} of the accesses by {self._named(site)} straddle two cache lines of {level.line} bytes, "
+                f"so they do the work of two accesses. {cures.FOR_STRADDLING}"
             )
             yield self._finding("straddling", message, level, count * self._time.of_straddle(site), site, [])
 
@@ -299,8 +304,9 @@ class CacheCauses:
         if misses := _misses(counts, CAPACITY, CONFLICT):
             (site, owner), line_bytes = leader(misses), self._target.caches[0].line
             message = (
-                f"{self._named(site)} uses more pages at once than the TLB keeps: its {tlb.lines} entries reach "
-                f"{format_size(tlb.size)} ({self._counted(misses.total(), 'repeated miss')}). "
+                f"{self._named(site)} uses more pages at once than the TLB can remember. Its {tlb.lines:,} entries "
+                f"cover {format_size(tlb.size)}, so the same pages are looked up again and again "
+                f"({self._counted(misses.total(), 'repeated miss')} in all). "
                 f"{cures.FOR_PAGES if self._sparse_use(owner) else cures.for_pages(site, self._hazards, line_bytes)}"
             )
             by_site = Counter[int]()

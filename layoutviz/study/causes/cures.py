@@ -9,21 +9,26 @@ from layoutviz.engine.machine.prefetching import Unforeseen
 from layoutviz.engine.trace.shapes.model import Array
 from layoutviz.ir.datalayout import DataLayout
 
-FOR_STRIDES = "Pad the rows, or interchange the loops."
-FOR_EVICTIONS_BETWEEN_OBJECTS = "Gaps between them would part them."
-FOR_EVICTIONS_WITHIN_AN_OBJECT = "Padding its rows would part them."
-FOR_UNUSED_BYTES = "Keep what is used together closer in memory."
-FOR_ALIASING = "A gap or a pad would part them."
-FOR_STRADDLING = "Align the data."
-FOR_PAGES = "Huge pages would reach further."
-FOR_SHARED_ELEMENTS = "Pad each thread's part to whole lines, or let each work on a local copy and store it once."
-FOR_SHARED_FIELDS = "Move what different threads use into different lines."
-FOR_SHARED_OBJECTS = "Align each of them to a line of its own."
+FOR_STRIDES = "Pad the rows, or swap the loops."
+FOR_EVICTIONS_BETWEEN_OBJECTS = "Put gaps between them, so that they use different sets."
+FOR_EVICTIONS_WITHIN_AN_OBJECT = "Pad its rows, so that they use different sets."
+FOR_UNUSED_BYTES = "Keep data that is used together side by side in memory."
+FOR_ALIASING = "Move them apart with a gap or padding."
+FOR_STRADDLING = "Align the data, so that each access lies within one line."
+FOR_PAGES = "Use huge pages, so that each entry covers more."
+FOR_SHARED_ELEMENTS = "Pad each thread's part to whole cache lines, or work on a local copy."
+FOR_SHARED_FIELDS = "Move the fields that different threads use onto different cache lines."
+FOR_SHARED_OBJECTS = "Align each of them to a cache line of its own."
 FOR_SMALL_CHUNKS = "Give each thread longer stretches of it, as a larger chunk size does."
 FOR_TRUE_SHARING = (
-    "Padding cannot help, since they use the same bytes. Let each thread work on a copy of its own and combine the "
-    "copies at the end, or hand the data over less often."
+    "Padding cannot help: give each thread its own copy and combine them at the end, or share less often."
 )
+FOR_ROWS_IN_ONE_BANK = "Pad the rows, or swizzle the columns."
+FOR_BANKS = "Pad the data or change the index, so that the lanes use different banks."
+FOR_LANES_ON_ONE_WORD = "Combine the lanes' values first, and let one lane write the result."
+FOR_UPDATES_OF_ONE_BANK = "Spread the updates over several copies of the data."
+FOR_COALESCING = "Let neighbouring lanes use neighbouring elements."
+FOR_PART_SECTORS = "Align the data and its rows to sectors, or use longer stretches."
 _MOSTLY_UNFORESEEN = 0.5
 _MOST_USED_SHARE = 0.4
 
@@ -39,15 +44,15 @@ def _jumps(site: int, hazards: Hazards, line_bytes: int) -> bool:
 
 def for_capacity(site: int, hazards: Hazards, line_bytes: int) -> str:
     if has_no_pattern(site, hazards):
-        return "Its addresses follow no pattern, so only smaller data would help, or sorting the accesses by address."
+        return "Its addresses follow no pattern, so make the data smaller, or sort the accesses by address."
     if _jumps(site, hazards, line_bytes):
-        return "Interchange or tile the loops, so that it comes back sooner."
+        return "Swap or tile the loops, so that it comes back sooner."
     return "Tile or fuse the loops, so that it comes back sooner."
 
 
 def for_pages(site: int, hazards: Hazards, line_bytes: int) -> str:
     if _jumps(site, hazards, line_bytes):
-        return "Interchange or tile the loops, or use huge pages."
+        return "Swap or tile the loops, or use huge pages."
     return FOR_PAGES
 
 
@@ -59,7 +64,9 @@ class StructUse(NamedTuple):
 
 
 def for_sparse_struct(use: StructUse) -> str:
-    return f"Only {use.used} B of each {use.size} B struct are used: split those fields off, or put them side by side."
+    return (
+        f"Only {use.used} of each struct's {use.size} bytes are used: split those fields off, or put them side by side."
+    )
 
 
 def sparse_struct_use(array: Array | None, layout: DataLayout) -> StructUse | None:

@@ -153,6 +153,7 @@ def caveat(stage: Stage, other: Stage) -> str:
     ]
     effect = fewer[0] if fewer else f"the cost is {saved:.0%} lower"
     return (
-        f"the counts depend on where {listed(list(as_shown(guessed)))} lie, which is a guess. "
-        f"{elsewhere}, {effect}. Findings and cures that need the guess are left out; give real addresses with --place"
+        f"the counts depend on where {listed(list(as_shown(guessed)))} lie in memory, which is a guess. "
+        f"{elsewhere}, {effect}. Findings and fixes that hold only for the guess are left out; "
+        "give real addresses with --place"
     )

@@ -137,4 +137,4 @@ class _Doubts:
 
 def claim(message: str) -> str:
     """Returns what a finding says, but for the count of misses or loads in it."""
-    return re.sub(r" \((about )?[\d,]+ (\w+ miss(es)?|loads? in all)\)", "", message)
+    return re.sub(r" \((about )?[\d,]+ (\w+ miss(es)?|loads?)( in all)?\)", "", message)

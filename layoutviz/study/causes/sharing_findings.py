@@ -17,7 +17,7 @@ from layoutviz.pipeline.stage import Stage
 from layoutviz.study.accesses.labels import SiteLabel, selections_by_label
 from layoutviz.study.accesses.selection import NOTHING
 from layoutviz.study.causes import cures
-from layoutviz.study.causes.finding import Finding, named_access
+from layoutviz.study.causes.finding import Finding
 from layoutviz.units import counted, listed
 
 SHARING_KINDS = ("false-sharing", "true-sharing")
@@ -122,16 +122,26 @@ class _SharingCauses:
         where = listed(["the lock of a critical section" if name.startswith(_OPENMP_LOCK) else name for name in names])
         if example.is_true:
             opening = f"True sharing in {where}: threads {threads} keep using bytes that another has just written"
-            story = f"Thread {taking.thread} {self._use(taking)}, and then thread {missing.thread} {self._use(missing)}"
+            story = self._story(example, "and then")
             if taking.address != missing.address:  # the store that took the line is not the one that made it true
                 story += ", which another thread wrote earlier"
             return f"{opening} ({count}). {story}. {cures.FOR_TRUE_SHARING}"
         opening = (
-            f"False sharing in {where}: threads {threads} use different bytes of the same {self._level.line} B line, "
+            f"False sharing in {where}: threads {threads} use different bytes of the same cache line, "
             f"and keep taking it from each other"
         )
-        story = f"Thread {taking.thread} {self._use(taking)}, and thread {missing.thread} {self._use(missing)}"
-        return f"{opening} ({count}). {story}. {self._cure(example)}"
+        return f"{opening} ({count}). {self._story(example, 'and')}. {self._cure(example)}"
+
+    def _story(self, example: Handover, conjunction: str) -> str:
+        """Returns words such as "Thread 0 writes sums[0] and thread 1 writes sums[1] (line 7)"."""
+        taking, missing = example.taking, example.missing
+        first_place, second_place = self._place(taking), self._place(missing)
+        if first_place == second_place:
+            first_place = ""
+        return (
+            f"Thread {taking.thread} {self._use(taking)}{first_place} {conjunction} "
+            f"thread {missing.thread} {self._use(missing)}{second_place}"
+        )
 
     def _cure(self, example: Handover) -> str:
         missing, taking = example.missing, example.taking
@@ -144,23 +154,23 @@ class _SharingCauses:
         is_spread = example.span > _MOST_LINES_FOR_A_THREAD * self._level.line
         return cures.FOR_SMALL_CHUNKS if is_spread else cures.FOR_SHARED_ELEMENTS
 
-    def _access(self, sharer: Sharer) -> str:
-        return named_access(self._labels.get(sharer.site, _UNLABELLED), "a store" if sharer.is_store else "a load")
+    def _place(self, sharer: Sharer) -> str:
+        """Returns the access's line in brackets, or else its text, or else nothing."""
+        label = self._labels.get(sharer.site, _UNLABELLED)
+        if label.line:
+            return f" ({label.place})"
+        return f" with `{label.text}`" if label.text else ""
 
     def _use(self, sharer: Sharer) -> str:
-        """Returns words such as "writes sums[1] with `sums[me]` (line 7)"."""
-        label = self._labels.get(sharer.site, _UNLABELLED)
-        place = f" ({label.place})" if label.line else ""
+        """Returns words such as "writes sums[1]"."""
         if sharer.object.startswith(_OPENMP_LOCK):
-            return f"takes the lock{place}"
+            return "takes the lock"
         element = self._element(sharer)
         if thread_call_of(self._trace.kernel.module, sharer.access):
-            return f"uses the lock {element}{place}"
-        is_update = sharer.access.opcode in ("atomicrmw", "cmpxchg") or self._begins_update(sharer.access)
-        verb = "updates" if is_update else "writes" if sharer.is_store else "reads"
-        if label.text == element and label.line:
-            return f"{verb} {self._access(sharer)}"
-        return f"{verb} {element} with {self._access(sharer)}"
+            return f"uses the lock {element}"
+        if sharer.access.opcode in ("atomicrmw", "cmpxchg") or self._begins_update(sharer.access):
+            return f"updates {element}"
+        return f"{'writes' if sharer.is_store else 'reads'} {element}"
 
     def _begins_update(self, access: Instruction) -> bool:
         updates = (retried_update(site.instruction) for site in self._trace.sites)

@@ -132,12 +132,13 @@ def cautions(before: AddressingReport, after: AddressingReport) -> list[str]:
         earlier = f" ({before.live_registers} before the passes)" if has_changed else ""
         messages.append(
             f"{where} keeps {after.live_registers} registers live{earlier}, and the target has {after.registers}:"
-            " expect spills."
+            " expect spills to the stack."
         )
     if (before.hoistable_cost - after.hoistable_cost) * 10 > max(before.cost - after.cost, 0) > 0:
         old, new = (side.cost - side.hoistable_cost for side in (before, after))
         messages.append(
-            f"Any compiler hoists what does not change in a loop. Without that, the cost goes from {old:,} to {new:,}."
+            "Any compiler moves arithmetic that does not change out of a loop. "
+            f"Leaving that aside, the cost goes from {old:,} to {new:,}."
         )
     if (turned := min(after.multiplies - before.multiplies, before.shifts - after.shifts)) > 0:
         messages.append(f"The passes turned {turned:,} executed shifts into multiplies.")

@@ -9,7 +9,7 @@ from layoutviz.engine.trace.survey.survey import LEFT_OUT
 from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.units import listed
 
-CUT_SHORT = "all figures are of only the first"
+CUT_SHORT = "all figures cover only the first"
 Task = tuple[str, float, Callable[[], object]]
 
 
@@ -46,7 +46,7 @@ def sampling_assumptions(*stages: Stage) -> list[str]:
         assumptions.append(f"no error is stated for {listed(_distinct(levels))}: {reason}")
     if cut_short := [stage for stage in estimated if stage.coverage is Coverage.CUT_SHORT]:
         count = " and ".join(_distinct(f"{stage.trace.length:,}" for stage in cut_short))
-        assumptions.insert(0, f"{CUT_SHORT} {count} accesses, since the loops are too irregular to jump over")
+        assumptions.insert(0, f"{CUT_SHORT} {count} accesses, since the loops are too irregular to skip ahead in")
     return assumptions
 
 

@@ -159,7 +159,7 @@ class Survey:
             first = indices[(indices < 0) | (indices >= check.extent)][0]
             cause, where = f"{check.subject} is {first}, outside 0 to {check.extent - 1}", op.origin.location
             if invented := self.state.memory.unknowns.filled_objects:
-                cause += f", with synthetic data in {', '.join(invented)}; give it with --data"
+                cause += f", with made-up data in {', '.join(invented)}; give it with --data"
             raise InputError(cause, where.file, where.line) if where else InputError(cause)
         old = self.ranges.get(op.origin, (lowest, highest))
         self.ranges[op.origin] = min(old[0], lowest), max(old[1], highest)
@@ -247,7 +247,7 @@ def assumptions_of(survey: Survey) -> list[str]:
     kernel, unknowns = survey.state.kernel, survey.state.memory.unknowns
     sentences = _left_out(survey.state)
     sentences += [
-        f"addresses or branches depend on {name}, which holds seeded synthetic data ({filling}); give it with --data"
+        f"addresses or branches depend on {name}, which holds made-up data ({filling}); give it with --data"
         for name, filling in unknowns.data.values()
     ]
     sentences += [not_given(name, value) for name, value in unknowns.sizes.items() if name not in kernel.fields]
@@ -262,12 +262,12 @@ def assumptions_of(survey: Survey) -> list[str]:
     ]
     if pointees:
         sentences.append(
-            f"each pointer loaded from memory is taken to lead to an object of its own: "
+            f"each pointer that the code loads from memory is assumed to point to a separate object: "
             f"{listed(list(dict.fromkeys(pointees)))}"
         )
     sentences += _assumptions_on_threads(survey.state)
     if survey.state.externals.orders_atomics:
-        sentences.append("addresses or branches depend on the order of atomic updates, which is taken to be the lanes'")
+        sentences.append("addresses or branches depend on the order of atomic updates, taken here in the lanes' order")
     if clocks := list(survey.state.externals.clocks):
         sentences.append(
             f"addresses or branches depend on the time from {listed(clocks)}, which is made up: it moves on by 1 ms, "
@@ -280,7 +280,7 @@ def assumptions_of(survey: Survey) -> list[str]:
                 f"the code reads bytes of {listed(list(memory.not_held))} that the capture does not hold; they are 0"
             )
     if survey.overruns:
-        sentences.append(f"with the synthetic data, the code reaches outside {listed(list(survey.overruns))}")
+        sentences.append(f"with the made-up data, the code reaches outside {listed(list(survey.overruns))}")
     sentences += [
         f"{name} has no body here, so its own accesses are left out"
         + (f", and its result is {result}" if result else "")
@@ -296,7 +296,7 @@ def _assumptions_on_threads(state: RunState) -> list[str]:
     if len(state.threads) > 1:
         sentences.append(
             f"the {len(state.threads)} {TAKING_TURNS}, one access each; in a real run their order varies, "
-            "and so does how often a line passes between them"
+            "and so does how often a cache line passes between them"
         )
     if state.has_slept:
         sentences.append(f"a thread that sleeps lets the others make {TURNS_OF_A_SLEEP:,} accesses each")
