@@ -16,12 +16,17 @@ from support.studies import run_cli
 DOCS = Path(__file__).parents[1] / "docs"
 
 
+def sessions_in(page):
+    """Returns each command of a page that opens no window, with its output."""
+    sessions = re.findall(r"```console\n\$ layoutviz (\w+ .*?)\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
+    return [(shlex.split(command), output) for command, output in sessions]
+
+
 def walkthrough(page, language):
-    """Returns a page's code, and each command that opens no window, with its output."""
+    """Returns a page's code, and its commands."""
     text = (DOCS / page).read_text(encoding="utf-8")
     (code,) = re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
-    sessions = re.findall(r"```console\n\$ layoutviz (\w+ .*?)\n(.*?)```", text, re.DOTALL)
-    return code, [(shlex.split(command), output) for command, output in sessions]
+    return code, sessions_in(page)
 
 
 MORTON, TUTORIAL = walkthrough("plugin-tutorial.md", "python")
@@ -45,6 +50,11 @@ def test_the_tutorials_pass_is_short_and_both_pages_verify_their_cure():
 @pytest.mark.parametrize(("words", "output"), TUTORIAL, ids=[words[0] for words, _ in TUTORIAL])
 def test_each_command_of_the_tutorial_prints_what_the_page_says(words, output, write):
     check(words, output, write("morton.py", MORTON).parent)
+
+
+def test_the_manuals_report_is_what_the_command_prints(tmp_path):
+    [(words, output)] = sessions_in("command-line.md")
+    check(words, output, tmp_path)
 
 
 @needs_capturing

@@ -27,7 +27,7 @@ VIEWS = (
     "requests",
 )
 COMMANDS = {
-    "report": "print the figures before and after the passes",
+    "report": "say why the code is slow, and what the passes change",
     "advise": "rank fixes by their simulated gain",
     "sweep": "report over a range of one or two settings",
     "trace": "print the accesses after the passes, in Lackey's format",
@@ -197,6 +197,12 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         formats.add_argument("--patch", action="store_true", help=text)
         text = "run the best candidates on this machine, check their results, and rank them by the clock"
         parser.add_argument("--measure", action="store_true", help=text)
+    if command == "advise":
+        parser.add_argument(
+            "-v", "--verbose", action="store_true", help="show how to make each fix, not only the first"
+        )
+    if command == "report":
+        parser.add_argument("-v", "--verbose", action="store_true", help="add all findings and the long tables")
     if command == "sweep":
         formats.add_argument("--csv", action="store_true", help="print CSV")
         text = "N=500:520, N=0:64:8, padding:pad=0:16, threads=1:8 or target=zen4,skylake; once or twice"

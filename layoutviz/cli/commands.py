@@ -10,13 +10,14 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from layoutviz.cli import next_steps
+from layoutviz.cli.advice_text import advice_text
 from layoutviz.cli.arguments import VIEWS
 from layoutviz.cli.patch_output import print_patch
 from layoutviz.cli.piped import with_piped_input
 from layoutviz.cli.progress import ProgressLine
 from layoutviz.cli.report_text import report_text
 from layoutviz.cli.result_text import (
-    advice_text,
     lackey_text,
     measurement_text,
     plugins_text,
@@ -58,10 +59,10 @@ def _warn_of(failures: list[Failure]) -> None:
         warn(f"{failure.message}; it is left out\n{failure.traceback}".rstrip())
 
 
-def _given(options: Namespace) -> Settings:
-    """Returns the settings on the command line. If they name a project or a lesson, it is not opened yet."""
+def _typed(options: Namespace) -> Settings:
+    """Returns the settings on the command line. It opens nothing."""
     place = {name: parse_address(name, text) for name, text in options.place}
-    settings = Settings(
+    return Settings(
         file=options.file or "",
         more_files=tuple(options.more_files),
         function=options.function,
@@ -79,7 +80,11 @@ def _given(options: Namespace) -> Settings:
         threads=options.threads,
         budget=getattr(options, "budget", None),
     )
-    return with_piped_input(settings)
+
+
+def _given(options: Namespace) -> Settings:
+    """Returns the typed settings, with what is piped in. If they name a project or a lesson, it is not opened yet."""
+    return with_piped_input(_typed(options))
 
 
 def _progress(options: Namespace) -> ProgressLine:
@@ -99,7 +104,7 @@ def window(options: Namespace) -> int:
         warn(f"no window: {reason}")
         if not options.file:
             return examples(options)
-        return report(Namespace(**vars(options), json=False, misses_only=False, fail_above=[]))
+        return report(Namespace(**vars(options), json=False, verbose=False, misses_only=False, fail_above=[]))
     from layoutviz.gui.app import run
     from layoutviz.study.views.view_flags import viewpoint_from
 
@@ -140,7 +145,9 @@ def report(options: Namespace) -> int:
     if options.json:
         print(_json(result))
     else:
-        _say(report_text(result, "<stdin>" if options.file == "-" else options.file, evaluation.target))
+        file = "<stdin>" if options.file == "-" else options.file
+        steps = next_steps.after_report(result, _typed(options))
+        _say(report_text(result, file, evaluation.target, steps, verbose=options.verbose))
     figures = {name: _figure(result.after, name) for name, _ in limits}
     exceeded = [f"{name} is {figures[name]:,}, above {limit:,}" for name, limit in limits if figures[name] > limit]
     if limits and result.idle_loops:
@@ -155,7 +162,7 @@ def advise(options: Namespace) -> int:
 
     def show_early(best: advice.Suggestion) -> None:
         progress.erase()
-        warn(f"the best so far is {' then '.join(best.passes)}: {best.effect}")
+        warn(f"the best so far is “{best.title}” ({shlex.join(best.pass_flags)}): {best.effect}")
 
     with ProgressLine() as progress:
         evaluation = _evaluate(options, progress)
@@ -171,7 +178,10 @@ def advise(options: Namespace) -> int:
         for sentence in result.measuring:
             warn(sentence)
         return print_patch(result)
-    _say(_json(result) if options.json else advice_text(result))
+    if options.json:
+        _say(_json(result))
+    else:
+        _say(advice_text(result, next_steps.after_advice(result, _typed(options)), verbose=options.verbose))
     return 0
 
 

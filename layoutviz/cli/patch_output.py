@@ -33,7 +33,7 @@ def print_patch(result: Advice) -> int:
         return 0
     best = result.advice[0]
     if not best.source_patch:
-        lines = [f"the best advice is {best.tried}: {best.effect}", best.summary, *patch_lines(best)]
+        lines = [f"the best advice is “{best.title}”: {best.effect}", best.summary, *patch_lines(best)]
         if ranks := [rank for rank, cure in enumerate(result.advice, 1) if cure.patch]:
             lines.append(f"Advice {ranks[0]} has a patch, which advise shows without --patch.")
         warn("\n".join(lines))

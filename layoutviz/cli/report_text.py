@@ -1,229 +1,165 @@
-"""Writes the report for people. There is one function for each of its sections."""
+"""Writes the report for people: the cause, the next step, and the figures that matter. The tables come on request."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import groupby
 
-from layoutviz.cli.text import joined, section, table
+from layoutviz.cli.report_tables import passes_changed_the_accesses, report_tables
+from layoutviz.cli.text import bullets, joined, section, wrapped
 from layoutviz.pipeline.context import Remark
-from layoutviz.pipeline.exhibits import Table
-from layoutviz.study.reports.addressing import MEASURES, cautions
+from layoutviz.study.causes.finding import Finding
+from layoutviz.study.reports.addressing import cautions
+from layoutviz.study.reports.explanations import notes_on_model, why_no_cause
 from layoutviz.study.reports.gpu_report import GpuReport
-from layoutviz.study.reports.report import PassExhibit, Report, StageReport, change, plus_or_minus
+from layoutviz.study.reports.report import LevelReport, Report, StageReport, change, plus_or_minus
 from layoutviz.targets.model import Target
 from layoutviz.targets.words import GpuWords
-from layoutviz.units import format_size, place_in_table
 
-_MOST_ROWS = 8
-_MOST_REQUEST_ROWS = 12
+_MOST_FINDINGS = 2  # of both sides together
+_MOST_APPLIED = 3  # remarks of each pass. All that it declined is shown.
 
 
-def report_text(report: Report, file: str, target: Target) -> str:
-    """Returns the whole report. It shows a table for "after" only if the passes changed something in it."""
-    # A pass that changes only the arithmetic need not repeat the caches' tables.
-    before, after = (
-        replace(side, addressing=None, accesses=None, classes=None) for side in (report.before, report.after)
-    )
-    has_changed = after != before
+def report_text(
+    report: Report, file: str, target: Target, next_steps: Sequence[str] = (), *, verbose: bool = False
+) -> str:
+    """Returns the report. Unless it is `verbose`, it is meant to fit one screen."""
+    model_notes = notes_on_model(target)
     sections = [
-        [report.left_out] if report.left_out else [],
-        [report.idle_loops.message] if report.idle_loops else [],
-        _headlines(report, file, target),
-        section("Warnings", report.warnings),
-        _findings("Findings", before),
-        _findings("Findings after the passes", after) if has_changed else [],
-        _requests(before.gpu, "before", report.words),
-        _requests(after.gpu, "after", report.words) if after.gpu != before.gpu else [],
-        _levels({" before": before, " after": after} if has_changed else {"": before}, report.level_figures),
-        _blame(before, "before"),
-        _blame(after, "after") if has_changed else [],
-        _sharing(before, "before"),
-        _sharing(after, "after") if has_changed else [],
-        _classes(report),
-        _objects(before, after),
-        _addressing(report, target),
-        section("Remarks", [_remark(remark) for remark in report.remarks]),
-        *map(_exhibit, report.exhibits),
-        section("Assumptions", report.assumptions),
-        section("The model", report.notes),
+        wrapped(report.left_out),
+        wrapped(report.idle_loops.message) if report.idle_loops else [],
+        wrapped(_subject(report, file, target)),
+        section("Warnings", bullets(report.warnings)),
+        *_causes(report, verbose),
+        section("Next", next_steps),
+        _figures(report, target),
+        section("What the passes did", bullets(_remarks(report.remarks, verbose))),
+        *(report_tables(report, target) if verbose else []),
+        section("This is an estimate, because", bullets(report.assumptions)),
+        section("Notes", bullets([note for note in report.notes if note not in model_notes])),
     ]
+    if verbose:
+        sections.append(section("Where the simulation differs from the chip", bullets(model_notes)))
+    else:
+        sections.append(["--verbose adds all findings, the tables, and the limits of the simulation."])
     return joined(sections)
 
 
-def _headlines(report: Report, file: str, target: Target) -> list[str]:
-    before, after = report.before, report.after
+def _subject(report: Report, file: str, target: Target) -> str:
     arguments = ", ".join(f"{name}={value}" for name, value in report.arguments.items())
     subject = f"{report.function}({arguments}) in {file}" if report.function else file
-    lines = [
-        f"{subject}, on {target.title}" + ("" if report.exact else "; an estimate, see the assumptions"),
-        f"loads {change(before.loads, after.loads)}, stores {change(before.stores, after.stores)}",
-    ]
+    return f"{subject}, on {target.title}" + ("" if report.exact else "; an estimate, see below")
+
+
+# Causes
+
+
+def _causes(report: Report, verbose: bool) -> list[list[str]]:
+    """Returns a section with the findings, and another with those after the passes if the accesses have changed."""
+    if report.before.findings is None or report.idle_loops:
+        return []
+    has_changed = passes_changed_the_accesses(report)
+    most: int | None = None
+    if not verbose:
+        most = _MOST_FINDINGS // 2 if has_changed else _MOST_FINDINGS
+    if report.before.findings:
+        sections = [_findings("Why it is slow", report.before.findings, most)]
+    else:
+        sections = [wrapped(_without_findings(report.before))]
+    if has_changed and report.after.findings:
+        sections.append(_findings("What is slow after the passes", report.after.findings, most))
+    elif has_changed and report.before.findings:
+        doubt = " in the samples" if report.after.is_estimated else ""
+        sections.append([f"After the passes, no cause stands out{doubt}."])
+    return sections
+
+
+def _findings(title: str, findings: list[Finding], most: int | None) -> list[str]:
+    shown = findings[:most]
+    if len(shown) < len(findings):
+        title += f" (the top {len(shown)} of {len(findings)} findings)"
+    return section(title, bullets([finding.message for finding in shown]))
+
+
+def _without_findings(side: StageReport) -> str:
+    if side.gpu and not side.is_estimated:
+        return "No cause stands out: no request takes notably more sectors or wavefronts than it needs."
+    if side.placement_caveat:  # the assumptions have it in full
+        return "No cause stands out that does not depend on guessed addresses."
+    return why_no_cause(side, side.levels[0])
+
+
+# Figures
+
+
+def _figures(report: Report, target: Target) -> list[str]:
+    before, after = report.before, report.after
+    lines = [f"loads {change(before.loads, after.loads)}, stores {change(before.stores, after.stores)}"]
     if report.has_threads:
         lines[-1] += f", threads {change(before.threads, after.threads)}"
     if before.gpu and after.gpu:
-        lines.append(
-            f"global requests {change(before.gpu.global_requests, after.gpu.global_requests)}, "
-            f"sectors {change(before.gpu.global_sectors, after.gpu.global_sectors)}"
-        )
-        if before.gpu.local_requests or after.gpu.local_requests:
-            lines.append(
-                f"{report.words.local} requests {change(before.gpu.local_requests, after.gpu.local_requests)}, "
-                f"wavefronts {change(before.gpu.local_wavefronts, after.gpu.local_wavefronts)}"
-            )
-        if before.gpu.constant_requests or after.gpu.constant_requests:
-            lines.append(
-                f"constant requests {change(before.gpu.constant_requests, after.gpu.constant_requests)}, "
-                f"addresses served in turn {change(before.gpu.constant_addresses, after.gpu.constant_addresses)}"
-            )
-    for old, new, geometry in zip(before.levels, after.levels, target.caches, strict=True):
-        misses = f"{change(old.misses, new.misses)} {plus_or_minus(old, new)}".rstrip()
-        lines.append(f"{old.name} misses {misses}   [{geometry}]")
+        lines += _requests(before.gpu, after.gpu, report.words)
+    for old, new, level in zip(before.levels, after.levels, target.caches, strict=True):
+        if not target.gpu:
+            lines.append(f"{_misses(old, new)}   [{level}]")
+            if (old.conflict or new.conflict) and (why := target.why_conflicts_are_estimated(level)):
+                lines += wrapped(f"Its {why}.", "  ")
+        elif old.accesses or new.accesses:
+            lines.append(f"{_misses(old, new)}   [only a guide on a GPU]")
+    if before.tlb and after.tlb and _matters(before.tlb.name, report):
+        lines.append(_misses(before.tlb, after.tlb))
+    if before.addressing and after.addressing:
+        if before.addressing.cost != after.addressing.cost:
+            lines.append(f"cost of computing addresses {change(before.addressing.cost, after.addressing.cost)}")
+        for caution in cautions(before.addressing, after.addressing):
+            lines += wrapped(caution)
     return lines
 
 
-def _findings(title: str, stage: StageReport) -> list[str]:
-    return section(title, [finding.message for finding in stage.findings or ()])
+def _misses(old: LevelReport, new: LevelReport) -> str:
+    return f"{old.name} misses {change(old.misses, new.misses)} {plus_or_minus(old, new)}".rstrip()
 
 
-def _shortened_table(headings: Sequence[str], rows: Sequence[Sequence[object]], total: int) -> list[str]:
-    """Returns a table of the first rows out of `total`, and a line that counts the rest. With no rows it is empty."""
-    if not rows:
-        return []
-    lines = table([headings, *rows] if headings else rows)
-    if total > len(rows):
-        lines.append(f"… and {total - len(rows):,} more; --json lists all")
+def _matters(level_name: str, report: Report) -> bool:
+    findings = [*(report.before.findings or ()), *(report.after.findings or ())]
+    return any(finding.level == level_name for finding in findings)
+
+
+def _requests(before: GpuReport, after: GpuReport, words: GpuWords) -> list[str]:
+    """Returns a line for each memory that the kernel uses."""
+
+    def figure(name: str) -> str:
+        return change(getattr(before, name), getattr(after, name))
+
+    lines = []
+    if before.global_requests or after.global_requests:
+        lines.append(f"global requests {figure('global_requests')}, sectors {figure('global_sectors')}")
+    if before.local_requests or after.local_requests:
+        lines.append(f"{words.local} requests {figure('local_requests')}, wavefronts {figure('local_wavefronts')}")
+    if before.constant_requests or after.constant_requests:
+        addresses = figure("constant_addresses")
+        lines.append(f"constant requests {figure('constant_requests')}, addresses served in turn {addresses}")
+    if not before.as_issued:
+        lines.append("  Accesses are counted as written, though a compiler may merge or split them.")
     return lines
 
 
-def _requests(gpu: GpuReport | None, side: str, words: GpuWords) -> list[str]:
-    if not (gpu and gpu.by_access):
-        return []
-    rows = []
-    for entry in gpu.by_access[:_MOST_REQUEST_ROWS]:
-        ideal = entry.ideal_wavefronts if entry.ideal_sectors is None else entry.ideal_sectors
-        conflict = f"{entry.conflict_degree}-way" if entry.wavefronts != entry.ideal_wavefronts else ""
-        figures = entry.requests, entry.sectors, entry.wavefronts, ideal
-        line = place_in_table(entry.line, entry.file_label)
-        rows.append([f"{entry.kind} {entry.access}", line, words.memory(entry.memory), *figures, conflict])
-    headings = "access", "line", "memory", "requests", "sectors", "wavefronts", "ideal", "conflict"
-    how = "as the compiler would merge and split them" if gpu.as_issued else "as written, with none merged or split"
-    lines = [*_shortened_table(headings, rows, len(gpu.by_access)), f"Accesses are counted {how}."]
-    return section(f"Requests by access, {side}", lines)
+# Remarks
 
 
-def _levels(sides: dict[str, StageReport], wanted: list[str]) -> list[str]:
-    """Returns a row for each level and side. The keys of `sides` are what follows a level's name."""
-    by_level = list(zip(*(stage.levels_and_tlb for stage in sides.values()), strict=True))
-    figures = [figure for figure in wanted if getattr(by_level[0][0], figure) is not None]
-    rows = [
-        [level.name + side, *(getattr(level, figure) for figure in figures)]
-        for levels in by_level
-        for side, level in zip(sides, levels, strict=True)
-    ]
-    return table([["", *figures], *rows])
-
-
-def _blame(stage: StageReport, side: str) -> list[str]:
-    """Lists the accesses that miss most, at the level with the most conflict misses."""
-    level = max(stage.levels, key=lambda level: level.conflict or 0)
-    blames = level.by_access or []
-    rows = []
-    for blame in blames[:_MOST_ROWS]:
-        names_its_object = _is_named_by(blame.object, blame.access)
-        named = blame.access if names_its_object else f"{blame.access} in {blame.object}"
-        victim = next(iter(blame.victims), "")
-        line = place_in_table(blame.line, blame.file_label)
-        rows.append([f"{blame.kind} {named.strip()}", line, blame.misses, blame.conflict, victim])
-    headings = "access", "line", "misses", "conflict", "mostly evicts"
-    return section(f"{level.name} misses by access, {side}", _shortened_table(headings, rows, len(blames)))
-
-
-def _sharing(stage: StageReport, side: str) -> list[str]:
-    shared = stage.sharing or []
-    rows = [
-        [entry.object, entry.false_sharing, entry.true_sharing, len(entry.threads)] for entry in shared[:_MOST_ROWS]
-    ]
-    headings = "object", "false sharing", "true sharing", "threads"
-    title = f"{stage.levels[0].name} coherence misses by object, {side}"
-    return section(title, _shortened_table(headings, rows, len(shared)))
-
-
-def _is_named_by(name: str, access: str) -> bool:
-    """Returns whether the text of an access shows its object: `m->rows[i][j]` does show `m.rows[*]`."""
-    pattern = re.escape(name.removeprefix("*")).replace(r"\[\*\]", r"\[.*\]")
-    if not access.lower().startswith(f"{name.lower()}("):  # a call such as `strlen(s)`, and no Fortran subscript
-        access = re.sub(r"^\w+\((…, )?", "", access)
-    return "|" not in access and bool(re.match(rf"\**{pattern}(?!\w)", access.replace("->", "."), re.IGNORECASE))
-
-
-def _if_changed(texts: Sequence[str]) -> str:
-    """Returns "old → new", or the one text if both are the same."""
-    return " → ".join(dict.fromkeys(texts))
-
-
-def _classes(report: Report) -> list[str]:
-    before, after = (
-        {total.access_class: total for total in side.classes or ()} for side in (report.before, report.after)
-    )
-    totals = before | after
-    if not (report.function and totals):
-        return []
-    rows = [["class", "types", "address bits", "executions"]]
-    for name, total in totals.items():
-        sides = before.get(name), after.get(name)
-        types = _if_changed([", ".join(map(str, side.memory_types)) for side in sides if side])
-        bits = _if_changed([", ".join(map(str, side.address_bits)) for side in sides if side])
-        marks = (" *" if total.by_register_width else "") + ("" if total.is_a_class else " (fits no class)")
-        executions = change(*(side.executions if side else 0 for side in sides))
-        rows.append([report.words.memory(name) + marks, types, bits, executions])
-    lines = table(rows)
-    if any(total.by_register_width for total in totals.values()):
-        lines.append("* includes accesses with no cast in the IR, whose type is narrower than the target's registers")
-    return section("Accesses by class", lines)
-
-
-def _objects(before: StageReport, after: StageReport) -> list[str]:
-    later = {new.name: new for new in after.objects}
-    rows = []
-    largest = sorted(before.objects, key=lambda old: -old.bytes)[:_MOST_ROWS]
-    for old in (old for old in before.objects if old in largest):
-        cells = [
-            (f"{side.address:#x}", side.written_shape, format_size(side.bytes))
-            for side in (old, later.get(old.name, old))
-        ]
-        rows.append([old.name, *map(_if_changed, zip(*cells, strict=True))])
-    return section("Objects", _shortened_table((), rows, len(before.objects)))
-
-
-def _addressing(report: Report, target: Target) -> list[str]:
-    before, after = report.before.addressing, report.after.addressing
-    if not (before and after):
-        return []
-    rows = []
-    for key, name in MEASURES.items():
-        figure = change(getattr(before, key), getattr(after, key))
-        rows.append([name, f"{figure} of {after.registers}" if key == "live_registers" else figure])
-    heading = f"Address arithmetic, as executed on {target.instruction_set.name}"
-    return section(heading, [*table(rows), *cautions(before, after)])
+def _remarks(remarks: Sequence[Remark], verbose: bool) -> list[str]:
+    """Words each remark. Unless `verbose`, a line counts a pass's changes beyond the first few."""
+    texts = []
+    for name, group in groupby(remarks, key=lambda remark: remark.pass_name):
+        of_the_pass = list(group)
+        applied = [remark for remark in of_the_pass if remark.kind == "applied"]
+        left_out = [] if verbose or len(applied) <= _MOST_APPLIED + 1 else applied[_MOST_APPLIED:]
+        texts += [_remark(remark) for remark in of_the_pass if remark not in left_out]
+        if left_out:
+            texts.append(f"{name} made {len(left_out):,} more changes.")
+    return texts
 
 
 def _remark(remark: Remark) -> str:
-    line = f" ({remark.place})" if remark.line else ""
-    return f"{remark.pass_name} {remark.kind}{line}: {remark.message}"
-
-
-def _exhibit(shown: PassExhibit) -> list[str]:
-    """Lists only a table's emphasised rows; the window, `render` and --json have the rest."""
-    exhibit = shown.exhibit
-    if not isinstance(exhibit, Table):
-        return []
-    width = len(exhibit.headings)
-    rows = [[*row.cells, *[None] * width][:width] for row in exhibit.rows if row.emphasis in ("strong", "warning")]
-    if not rows:
-        return []
-    side = f", {shown.side}" if shown.side else ""
-    # A plugin's row may be blank, and then must not keep its indent.
-    lines = [f"  {line}".rstrip() for line in table([exhibit.headings, *rows])]
-    return [f"{shown.pass_name}: {exhibit.title}{side}", *lines]
+    place = f" ({remark.place})" if remark.line and f"({remark.place})" not in remark.message else ""
+    return f"{remark.pass_name} {remark.kind}{place}: {remark.message}"

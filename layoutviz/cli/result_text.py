@@ -1,13 +1,11 @@
-"""Writes the results of the commands other than `report`, for people and as CSV."""
+"""Writes the results of the commands other than `report` and `advise`, for people and as CSV."""
 
 from __future__ import annotations
 
-import shlex
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from layoutviz.cli.patch_output import patch_lines
 from layoutviz.cli.text import joined, section, table
 from layoutviz.engine.numpy_helpers import Array, Words
 from layoutviz.engine.streams.chunk import Chunk
@@ -17,35 +15,13 @@ from layoutviz.plugin import API_VERSION
 from layoutviz.plugin.discovery import PluginInfo
 from layoutviz.study.reports.report import LEVEL_FIGURES
 from layoutviz.study.reports.report_files import csv_text
-from layoutviz.study.reports.sampling import left_out_warning
 
 if TYPE_CHECKING:  # each of these takes time to import, and only its own command needs it
-    from layoutviz.study.advice import Advice
     from layoutviz.study.native.measure import Measurement
     from layoutviz.study.native.verify import Verification
     from layoutviz.study.sweep import Sweep
 
-_MOST_CHANGES = 10
 _DIGITS = np.frombuffer(b"0123456789abcdef", np.uint8)
-
-
-def advice_text(result: Advice) -> str:
-    if result.idle_loops:
-        return result.idle_loops.message
-    sections = [] if result.advice else [["Nothing that was tried helps."]]
-    sections.insert(0, result.measuring)
-    if warning := left_out_warning(result.assumptions):
-        sections.insert(0, [warning])
-    for rank, cure in enumerate(result.advice, 1):
-        lines = [f"{rank}. {cure.title}: {cure.effect}", f"   {cure.summary}"]
-        passes = [word for text in cure.passes for word in ("--pass", text)]
-        lines.append("   " + shlex.join([*passes, *result.compiler_flags]))
-        lines += [f"   {line}" for line in patch_lines(cure)]
-        for title, texts in cure.code(_MOST_CHANGES).items():
-            lines += [f"   {title if number == 0 else '':<7}{text}" for number, text in enumerate(texts)]
-        sections.append(lines)
-    also_tried = [f"{attempt.tried}: {attempt.verdict}" for attempt in result.also_tried]
-    return joined([*sections, section("Also tried", also_tried), section("Assumptions", result.assumptions)])
 
 
 def verification_text(result: Verification) -> str:

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 ERASE_LINE = "\r\x1b[K"
+_NARROWEST, _WIDEST = 40, 120  # columns of prose
+_SECTION_INDENT = "  "
 
 
 def printable(text: str) -> str:
@@ -21,7 +25,31 @@ def warn(text: str) -> None:
 
 def section(title: str, lines: Sequence[str]) -> list[str]:
     """Returns the lines indented under a title, or nothing if there are none."""
-    return [title, *(f"  {line}" for line in lines)] if lines else []
+    return [title, *(_SECTION_INDENT + line for line in lines)] if lines else []
+
+
+def wrapped(text: str, lead: str = "") -> list[str]:
+    """Breaks prose into lines that fit the terminal, indented as far as the `lead` that starts the first.
+
+    Output to a pipe or a file stays in one line, so that it can be searched.
+    """
+    if not text:
+        return []
+    if not sys.stdout.isatty():
+        return [lead + text]
+    width = min(max(shutil.get_terminal_size().columns, _NARROWEST), _WIDEST) - len(_SECTION_INDENT)
+    return textwrap.wrap(
+        text,
+        width,
+        initial_indent=lead,
+        subsequent_indent=" " * len(lead),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def bullets(texts: Iterable[str]) -> list[str]:
+    return [line for text in texts for line in wrapped(text, "- ")]
 
 
 def joined(sections: Iterable[Sequence[str]]) -> str:

@@ -105,7 +105,7 @@ class Settings:
     def command(self, verb: str, *more: str) -> str:
         """Returns the command line with these settings. With no verb it opens the window."""
         words = ["layoutviz", verb] if verb else ["layoutviz"]
-        words += [f"./{file}" if file.startswith("-") else file for file in self.files]
+        words += [f"./{file}" if file.startswith("-") and file != "-" else file for file in self.files]
         for flag, values in self._values_of_flags().items():
             for value in values:
                 words += [flag, value]

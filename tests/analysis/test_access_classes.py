@@ -205,7 +205,7 @@ def test_what_fits_no_class_says_so(tmp_path):
         *[("global atomic update", True, True)] * 2,
         ("local memory intrinsic", False, False),
     ]
-    assert "global atomic update (fits no class)" in report_text(report, "k.ll", evaluation.target)
+    assert "global atomic update (fits no class)" in report_text(report, "k.ll", evaluation.target, verbose=True)
 
 
 @pytest.mark.parametrize(

@@ -67,6 +67,11 @@ class Suggestion:
         return title_of([text.partition(":")[0] for text in self.passes or self.tried.split(", then ")], self.changes)
 
     @property
+    def pass_flags(self) -> list[str]:
+        """The words that add its passes to a command."""
+        return [word for text in self.passes for word in ("--pass", text)]
+
+    @property
     def predicted_speedup(self) -> float:
         return 1 / max(1 - self.gain, 1e-9)
 
