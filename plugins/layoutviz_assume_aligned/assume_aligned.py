@@ -25,7 +25,7 @@ class AssumeAligned(Pass):
 
     def apply(self, context: Context) -> None:
         if not (context.target.gpu and context.kernel.launch):
-            context.missed("It is for a kernel on a GPU, whose wide accesses must be aligned.")
+            context.missed("This pass is only for GPU kernels, whose wide loads and stores must be aligned.")
             return
         widest = context.target.vectors("global").load_bits // 8
         possible = true_promises(context, widest)
@@ -78,7 +78,7 @@ def _promise(context: Context, promises: list[Promise]) -> None:
         statements += [f"{each.name} &= ~{each.factor - 1};" for each in numbers]
         how = f"Start the kernel with `{' '.join(statements)}`."
     allocators = (
-        " cudaMalloc aligns a block to 256 B, but a pointer into a block need not be aligned." if pointers else ""
+        " cudaMalloc aligns a block to 256 bytes, but a pointer into a block need not be aligned." if pointers else ""
     )
     edit = StateAlignments(
         tuple((each.position, each.factor) for each in pointers),

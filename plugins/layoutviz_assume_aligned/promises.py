@@ -30,7 +30,7 @@ def in_words(promises: list[Promise]) -> str:
     for (is_pointer, factor), (*others, last) in names_by_kind.items():
         subject = f"{', '.join(others)} and {last} are" if others else f"{last} is"
         multiple = f"multiples of {factor}" if others else f"a multiple of {factor}"
-        clauses.append(f"{subject} aligned to {factor} B" if is_pointer else f"{subject} {multiple}")
+        clauses.append(f"{subject} aligned to {factor} bytes" if is_pointer else f"{subject} {multiple}")
     return ", and ".join(clauses)
 
 

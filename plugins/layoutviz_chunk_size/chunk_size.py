@@ -43,7 +43,7 @@ class _ChunkedLoop:
 
 @dataclass(frozen=True)
 class ChunkSize(Pass):
-    """Deals a parallel loop's iterations out in larger chunks, so that threads do not write to the same lines."""
+    """Deals a parallel loop's iterations out in larger chunks, so that threads do not write to the same cache lines."""
 
     position = 25
 
@@ -120,7 +120,7 @@ def _searched(context: Context, loops: list[_ChunkedLoop]) -> dict[int, int]:
             if size := _size_for(context, loop, trips):
                 sizes[number] = size
             else:
-                context.missed(f"The loop has too few iterations for larger chunks: {trips:,}.", loop.start)
+                context.missed(f"The loop has only {trips:,} iterations, too few for larger chunks.", loop.start)
     if not sizes:
         context.missed("No loop with chunks has false sharing that larger ones would cure.")
         return {}
@@ -162,9 +162,9 @@ def _tell(context: Context, loop: _ChunkedLoop, size: int) -> None:
     place, start = loop.start.location, loop.start
     subject = f"The loop at {place}" if place else "A parallel loop"
     old = f", in place of {loop.size:,}" if loop.size else ""
-    context.applied(f"{subject} deals its iterations out {size:,} at a time{old}.", start)
+    context.applied(f"{subject} now gives each thread {size:,} iterations at a time{old}.", start)
     if any((call.callee or "").startswith("__kmpc_reduce") for call in loop.function.instructions()):
-        context.note("Each thread now adds up other iterations, so a floating-point sum may round otherwise.", start)
+        context.note("Each thread now adds up other iterations, so a floating-point sum may round differently.", start)
     clause = f"chunk={size}" if context.whole_program else f"schedule({loop.kind}, {size})"
     edit = SetChunkSize(place, size) if place else None
     context.change("the schedule", words=f"Give {subject[0].lower()}{subject[1:]} {clause}.", edit=edit)

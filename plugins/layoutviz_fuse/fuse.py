@@ -42,7 +42,7 @@ class Fuse(Pass):
         for refusal in kept:
             context.missed(f"{refusal}.", refusal.at)
         if not (runs or kept):
-            context.missed("The code has no two loops with accesses that follow each other.")
+            context.missed("The code has no two loops with loads or stores that directly follow each other.")
         if not runs:
             return
         rows = [
@@ -126,7 +126,7 @@ def _as_numbered(context: Context, runs: Sequence[Run], text: str) -> Iterator[F
         loops = next((loops for loops in found if len(loops) == len(numbers) > 1), None)
         if not group or not loops:
             listed = ", ".join(f"{run[0].number}-{run[-1].number}" for run in runs)
-            context.missed(f"`loops` must name the first and the last of two or more loops within a run: {listed}.")
+            context.missed(f"`loops` must name the first and the last of two or more loops in a row: {listed}.")
             continue
         try:
             yield Fusion(loops, depth) if (depth := int(group[3] or 0)) else _deepest(context, loops)

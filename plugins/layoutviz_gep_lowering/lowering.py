@@ -162,12 +162,16 @@ def _explain_strides(context: Context, counts: _LoweringCounts, shifts: bool) ->
     powers = [stride for stride in strides if stride > 1 and is_power_of_two(stride)]
     others = [stride for stride in strides if not is_power_of_two(stride)]
     if 1 in strides:
-        say("No scaling", [1], "a stride of {} B".format)
+        say("No scaling", [1], "a stride of {} bytes".format)
     if shifts:
-        say("Shifts, for powers of two", powers, lambda stride: f"{stride:,} B is << {stride.bit_length() - 1}")
+        say(
+            "Shifts, for powers of two",
+            powers,
+            lambda stride: f"a stride of {stride:,} bytes is << {stride.bit_length() - 1}",
+        )
     else:
-        say("Multiplies, because shifts are off", powers, "{:,} B".format)
-    say("Multiplies, for strides that are no power of two", others, "{:,} B".format)
+        say("Multiplies, because shifts are off", powers, "{:,} bytes".format)
+    say("Multiplies, for strides that are no power of two", others, "{:,} bytes".format)
     if counts.scalable:
         context.applied(f"Multiplies by vscale: {_counted(counts.scalable, 'index', 'indices')} over scalable vectors.")
     if counts.idle_indices:
@@ -189,7 +193,7 @@ def _explain_pads(context: Context, multiplied: dict[int, _Indices]) -> None:
     for (old, new), arrays in names.items():
         gep, bits = multiplied[new][0]
         context.note(
-            f"Padding {_listed(arrays)} turned a shift into a multiply: a stride of {old:,} B became {new:,} B. At"
+            f"Padding {_listed(arrays)} turned a shift into a multiply: a stride of {old:,} bytes became {new:,}. At"
             f" {bits} bits on {machine.name} a multiply weighs {machine.weight('multiply', bits)} and a shift"
             f" {machine.weight('shift', bits)}. In a loop, lsr can replace it with an addition.",
             gep,

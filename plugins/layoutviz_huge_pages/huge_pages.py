@@ -17,13 +17,13 @@ class HugePages(Pass):
 
     def apply(self, context: Context) -> None:
         if context.target.gpu:
-            context.missed("A GPU's driver chooses its pages.")
+            context.missed("On a GPU the driver chooses the page size, so there is nothing to change.")
             return
         large = _large_objects(context)
         if not large:
-            context.missed("No object that the code uses is as large as a huge page.")
+            context.missed("No object that the code uses is as large as a huge page (2 MiB).")
             return
-        context.applied(f"Put {', '.join(large)} on huge pages.")
+        context.applied(f"Put {', '.join(large)} on huge pages of 2 MiB, so that each TLB entry covers more.")
         context.note("The TLB's misses are now counted as if all objects lay on huge pages, the small ones too.")
         for name in large:
             context.use_huge_pages(name)

@@ -28,12 +28,14 @@ _MOST_PRICED, _LEAST_PRICED = 15, 2  # orders: of all nests together, and of eac
 
 @dataclass(frozen=True)
 class Interchange(Pass):
-    """Reorders the loops of a nest, where its dependences allow."""
+    """Reorders nested loops, where that keeps the results, so that the inner loop walks through memory in order."""
 
     position = 30
 
     order: str = option(
-        "", "Loop variables, the outermost first, such as i/k/j, or i/k/j@1+j/i@3 by nest. Empty: the fastest order."
+        "",
+        "Loop variables, the outermost first, such as i/k/j, or i/k/j@1+j/i@3 for the first and third nested "
+        "loops. Empty: the fastest order.",
     )
 
     def apply(self, context: Context) -> None:
@@ -41,7 +43,7 @@ class Interchange(Pass):
         for refusal in kept:
             context.missed(f"{refusal}.", refusal.at)
         if not (nests or kept):
-            context.missed("The code has no nest of two loops or more with an access in the innermost.")
+            context.missed("The code has no nested loops with a load or store in the innermost one.")
         if not nests:
             return
         chosen: list[Choice] = []
@@ -53,7 +55,9 @@ class Interchange(Pass):
         for order, plan in chosen:
             nest = plan.nest
             old = [loop for loop in nest.loops if loop in order]
-            context.applied(f"Reordered {nest}: {', '.join(old)} became {', '.join(order)}.", nest.accesses[0])
+            context.applied(
+                f"Reordered {nest}: from the outside in, {', '.join(old)} became {', '.join(order)}.", nest.accesses[0]
+            )
         rewrite(context, [plan for _, plan in chosen])
 
     @classmethod
@@ -74,13 +78,13 @@ def _add_as_ordered(context: Context, nests: list[Nest], order: Order, chosen: l
         return
     matching = [nest for nest in nests if set(order) <= set(nest.loops)]
     if not nests:
-        context.missed("No nest has that number. Nests count from 1, in the order of the code.")
+        context.missed("No nested loops have that number. They count from 1, in the order of the code.")
     elif not matching:
         listed = "; ".join(dict.fromkeys(", ".join(nest.loops) for nest in nests))
-        context.missed(f"No nest has loops over {', '.join(order)}. The nests are over {listed}.")
+        context.missed(f"There are no nested loops over {', '.join(order)}. The code has loops over {listed}.")
     for nest in matching:
         if order == tuple(loop for loop in nest.loops if loop in order):
-            context.note(f"The loops of {nest} already have that order.", nest.accesses[0])
+            context.note(f"Kept {nest}: they already have that order.", nest.accesses[0])
             continue
         try:
             plan = nest.plan(order)
@@ -110,15 +114,15 @@ def _fastest(context: Context, nests: list[Nest]) -> list[Choice]:
         if (refused := search.refused()) and refused.refusal:
             _refuse(context, nest, refused.order, refused.refusal)
         elif not best.plan:
-            context.missed(f"Kept {nest}: no other order costs less.", nest.accesses[0])
+            context.missed(f"Kept {nest}: no other order is faster.", nest.accesses[0])
         if search.trials:
             context.show(search.table())
             context.show(dependence_table(nest, search.present.order))
     if len(nests) > len(busy):
-        context.note(f"Only the busiest {len(busy)} of {len(nests)} nests were searched.")
+        context.note(f"Of {len(nests)} groups of nested loops, only the busiest {len(busy)} were searched.")
     if chosen and cost_with(context, [plan for _, plan in chosen]) >= cost_with(context, []):
         for _, plan in chosen:
-            context.missed(f"Kept {plan.nest}: on the whole run, no other order costs less.", plan.nest.accesses[0])
+            context.missed(f"Kept {plan.nest}: on the whole run, no other order is faster.", plan.nest.accesses[0])
         return []
     return chosen
 
@@ -127,11 +131,9 @@ def _is_free(context: Context, plan: Plan, chosen: list[Choice]) -> bool:
     """Whether the plan shares no loop with those chosen so far. If it does, this notes so."""
     rival = next((taken.nest for _, taken in chosen if plan.overlaps(taken)), None)
     if rival:
-        context.note(
-            f"The loops of {plan.nest} move with those of {rival}, or stay as they are.", plan.nest.accesses[0]
-        )
+        context.note(f"Since they share a loop, {plan.nest} move with {rival} or not at all.", plan.nest.accesses[0])
     return rival is None
 
 
 def _refuse(context: Context, nest: Nest, order: Order, refusal: Refusal) -> None:
-    context.missed(f"Cannot run {nest} as {', '.join(order)}: {refusal}.", refusal.at or nest.accesses[0])
+    context.missed(f"Cannot run {nest} in the order {', '.join(order)}: {refusal}.", refusal.at or nest.accesses[0])

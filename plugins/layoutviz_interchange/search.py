@@ -131,7 +131,7 @@ class OrderSearch:
             rows.append(Row((", ".join(trial.order), price, trial.cost, verdict), emphasis))
         return Table(
             f"Orders of {self.nest}",
-            ("order", "new lines an iteration", "cycles", "legality"),
+            ("order", "new cache lines in each iteration", "cycles", "legality"),
             tuple(rows),
             "The cycles are the model's for the whole run. Of a long trace only samples are simulated.",
         )

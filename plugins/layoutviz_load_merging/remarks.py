@@ -131,21 +131,21 @@ class Reasons:
         if any(
             (opcode, access.block, family, offset + by) in self._hopeful_places for by in (-member.size, member.size)
         ):
-            return Reason("may wrap", "its narrow index may wrap, so its neighbour is not provably next to it")
+            return Reason("may wrap", "its index may wrap round, so its neighbour cannot be shown to lie next to it")
         step = stride(access, self.hopeful.evolution)
         moved = abs(step.constant_term) if step is not None and step.is_constant else None
         if moved == member.size:
             is_outer = self.hopeful.evolution.flow.innermost_loop[access.block].children
-            where = "of a loop that holds other loops" if is_outer else "(try unroll)"
+            where = "of a loop that holds other loops" if is_outer else "(the option unroll brings them together)"
             return Reason("next iteration", f"its neighbours are in other iterations {where}")
         if (gaps := self.gaps(member)) and min(gaps) != moved:
-            return Reason("stride", f"the nearest {opcode} is {min(gaps):,} B away, not {member.size} B")
+            return Reason("stride", f"the nearest {opcode} is {min(gaps):,} bytes away, not {member.size} bytes")
         if step is None:
             return Reason("no neighbour", "its address depends on data, or does not move by a fixed step")
         if not step:
             return Reason("no neighbour", f"no other {opcode} of its block is at a constant distance from it")
-        moves = f"{step.constant_term:,} B" if step.is_constant else "by a run-time amount"
-        return Reason("stride", f"it steps {moves} from one iteration to the next, not {member.size} B")
+        moves = f"{step.constant_term:,} bytes" if step.is_constant else "by a run-time amount"
+        return Reason("stride", f"it moves {moves} from one iteration to the next, not {member.size} bytes")
 
 
 def stride(access: Instruction, evolution: Evolution) -> Polynomial | None:
@@ -182,7 +182,7 @@ class Pads:
         if array := self._arrays.get(access.access_id):
             for old, new in _pitches(array):
                 if low_bit(new) < needed <= low_bit(old):
-                    rows = f"the rows of {array.name} from {old:,} to {new:,} B"
+                    rows = f"the rows of {array.name} from {old:,} to {new:,} bytes"
                     return f"padding lengthened {rows}, so they lost their {needed}-byte alignment"
         return ""
 
@@ -277,7 +277,7 @@ def report_scalars(context: Context, scalars: list[tuple[Instruction, Reason]]) 
                 opcodes = {access.opcode for access in accesses}
                 noun = f"{accesses[0].opcode}s" if opcodes in ({"load"}, {"store"}) else "accesses"
                 is_mixed = any(reason.text != text for _, reason in group)
-                why = f" for like reasons ({cause}). The first: {text}" if is_mixed else f". Each time, {text}"
+                why = f", for similar reasons ({cause}): for the first, {text}" if is_mixed else f": for each, {text}"
                 message = f"{len(group):,} {noun}{_where(accesses)} are not merged{why}."
             context.missed(message, accesses[0], filter(None, (_note(*pair) for pair in group)))
 
@@ -304,9 +304,9 @@ def report_loops(context: Context, unrolled: list[Block], declined: dict[Block, 
 
     if unrolled:
         text, at = subject(unrolled)
-        context.applied(f"{text} unrolled by {factor}, with a remainder loop.", at)
+        context.applied(f"{text} unrolled by {factor}, with a second loop for the iterations left over.", at)
     for why, headers in _grouped((why, header) for header, why in declined.items()).items():
         text, at = subject(headers)
-        context.missed(f"{text} not unrolled{': ' if len(headers) == 1 else '. Each time, '}{why}.", at)
+        context.missed(f"{text} not unrolled{': ' if len(headers) == 1 else ': for each, '}{why}.", at)
     if not unrolled and not declined:
         context.note("There is no loop to unroll.")

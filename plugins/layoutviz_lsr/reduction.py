@@ -125,13 +125,13 @@ class _Reduction:
             operations = _counted(new_operations[header], "address operation")
             self.context.applied(
                 f"{summary} It makes {operations} in each iteration, where it made {old_operations[header]}; "
-                "those that any compiler hoists are not counted.",
+                "those that any compiler moves out of the loop are not counted.",
                 anchor,
             )
             if after[header] > self.registers:
                 self.context.note(
                     f"{self._titles[header]} keeps {after[header]} integer registers live ({before[header]} before), "
-                    f"and the target has {self.registers}: it will spill.",
+                    f"and the target has {self.registers}: some will spill to the stack.",
                     _anchor(self.points.flow.innermost_loop[header]),
                 )
         return len(set(rewritten) - explained)
@@ -171,7 +171,7 @@ class _Reduction:
         if fixups > _MOST_FIXUPS:
             return f"its counters have {fixups} users, and the limit is {_MOST_FIXUPS}"
         if uses.flow.irreducible & uses.loop.blocks:
-            return "it holds a cycle with several entries"
+            return "it jumps into the middle of a loop"
         if uses.flow.immediate_dominator[uses.loop.header].terminator in {
             operand for user in uses.flow.instructions_in(uses.loop) for operand in user.operands
         }:
@@ -201,7 +201,7 @@ class _Reduction:
         listed = ", ".join([*counters[:4], "…"] if len(counters) > 4 else counters)
         self._summaries[uses.loop.header] = (
             f"{title} gets {_counted(len(counters), 'induction variable')}, {listed}, where it had "
-            f"{len(uses.induction.counters)}; its formulae hold {_counted(len(registers), 'register')}.",
+            f"{len(uses.induction.counters)}, and its addresses need {_counted(len(registers), 'register')}.",
             _anchor(uses.loop),
         )
         caption = f"{generated:,} formulae, each rated alone; on this target the leftmost cost matters most."

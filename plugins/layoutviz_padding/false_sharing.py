@@ -86,7 +86,7 @@ class SharingSearch:
                 break
             plan = wider
         if cured.time() >= context.time() * _WORTHWHILE:
-            self._told.missed("Lines of their own for the data that threads share falsely would save no time.")
+            self._told.missed("Giving the falsely shared data its own cache lines would save no time.")
             self._tell_of_true_sharing()
             return OwnLines()
         self.cured = cured
@@ -140,8 +140,10 @@ class SharingSearch:
         element = element_of(self._context, array)
         if any(one // element.size != other // element.size for one, other in pairs):
             if array.layout.bytes > MOST_PARTS * element.size:
-                reason = f"a line for each of its {array.layout.bytes // element.size:,} elements is too much memory"
-                self._told.missed(f"{array.shown_name} is not spread: {reason}. Give each thread longer stretches.")
+                reason = (
+                    f"a cache line for each of its {array.layout.bytes // element.size:,} elements is too much memory"
+                )
+                self._told.missed(f"{array.shown_name} stays as it is: {reason}. Give each thread longer stretches.")
                 return plan
             if room := stride_apart(self._context, array, element.size) - element.size:
                 return replace(plan, elements={**plan.elements, array.name: room})
@@ -152,5 +154,7 @@ class SharingSearch:
             ]
             if inside and member.record.element and member.size <= MOST_PARTS * member.record.element.size:
                 return replace(plan, members={**plan.members, array.name: member})
-        self._told.missed(f"The threads meet in the fields of {array.shown_name}, which struct-layout can part.")
+        self._told.missed(
+            f"The threads share the fields of {array.shown_name} falsely. The pass struct-layout can move those apart."
+        )
         return plan

@@ -42,8 +42,8 @@ def pad_extents(element: int, declared: Sequence[int], override: int | None) -> 
                 request = share if is_near_power else 0
             if 100 * request < 11 * declared[axis]:
                 extents[axis] += override or request + 1
-        outcome = "" if sum(extents) > before else ", but the 11% cap refused every pad"
-        fired.append(f"a stride of {stride:,} B lies within {period // 20} B of a multiple of {period}{outcome}")
+        outcome = "" if sum(extents) > before else ", but each pad would pass its limit of 11% more memory"
+        fired.append(f"a stride of {stride:,} bytes is within {period // 20} bytes of a multiple of {period}{outcome}")
     return extents, fired
 
 
@@ -53,10 +53,10 @@ def pad_size(size: int, x86_rule: bool) -> tuple[int, list[str]]:
     small = _shortfall(size + large, 16_384)
     total = size + 2 * large + small  # Open64 counts the first gap twice
     fired = [
-        f"a size of {size:,} B lies within {period // 20:,} B of a multiple of {period:,}"
+        f"a size of {size:,} bytes is within {period // 20:,} bytes of a multiple of {period:,}"
         for period, gap in ((262_144, large), (16_384, small))
         if gap
     ]
     if x86_rule and total >= 4096 and total.bit_count() == 1:
-        return total + 64, [*fired, f"on x86-64 a size of {total:,} B, a power of two, gets 64 B more"]
+        return total + 64, [*fired, f"on x86-64 a size of {total:,} bytes, a power of two, gets 64 bytes more"]
     return total, fired

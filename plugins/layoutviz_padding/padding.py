@@ -34,7 +34,7 @@ _LEAST_AVOIDABLE = 0.05  # of the cost
 
 @dataclass(frozen=True)
 class Padding(Pass):
-    """Lengthens rows and moves data apart, so that it spreads over sets and banks, and threads share no lines."""
+    """Lengthens rows and moves data apart, so that it spreads over sets and banks, and threads share no cache lines."""
 
     position = 10
 
@@ -61,7 +61,7 @@ class Padding(Pass):
     )
     x86_rule: Literal["auto", "true", "false"] = option(
         "auto",
-        "Open64's extra 64 B after an array of 4 or 8 KiB; auto: on x86-64.",
+        "Open64's extra 64 bytes after an array of 4 or 8 KiB; auto: on x86-64.",
         label="x86-64 rule",
         shown_if={"strategy": "open64"},
     )
@@ -137,7 +137,9 @@ class Padding(Pass):
                 context.missed(f"The rows of {working.arrays[name].shown_name} stay as they are: {reason}.")
         if self.inter:
             for name in _pooled(working):
-                context.missed(f"No gaps go between {name}: so many small blocks are traced as one pool.")
+                context.missed(
+                    f"No gaps go between {name}: there are so many small blocks that they are simulated as one."
+                )
         if self.strategy == "manual":
             plan = self._as_given(context, paddable, self._spaced(working))
         elif self.strategy == "open64":
@@ -202,9 +204,9 @@ class Padding(Pass):
         asked = {array.name: int(context.options[_key("gap", array)]) for array in spaced}
         line = context.target.caches[0].line
         if any(gap % line for gap in asked.values()):
-            context.note(f"Gaps are rounded up to whole lines of {line} B.")
+            context.note(f"Gaps are rounded up to whole cache lines of {line} bytes.")
         if self.pad and not paddable:
-            context.missed("No object that can be padded is indexed by rows and columns.")
+            context.missed("There is nothing to pad: no array that may be changed is indexed by row and column.")
         return PaddingPlan(pads, {name: gap + -gap % line for name, gap in asked.items()})
 
     def _own_lines_as_given(self, working: Context, told: Context) -> OwnLines:
@@ -239,7 +241,7 @@ class Padding(Pass):
                 told.missed(f"The rows of {array.name} stay as they are: {reason}.")
                 continue
             pads[array.name] = by_rule
-            rules[f"pad.{array.name}"] = f" (Open64's intra-array rule: {'; '.join(fired)})"
+            rules[f"pad.{array.name}"] = f" (by Open64's rule for rows: {'; '.join(fired)})"
             if fired and not any(pads[array.name]):
                 told.missed(f"The rows of {array.name} stay as they are: {'; '.join(fired)}.")
         x86_rule = working.target.triple.startswith("x86_64") if self.x86_rule == "auto" else self.x86_rule == "true"
@@ -249,7 +251,7 @@ class Padding(Pass):
             if size <= open64.LARGEST_ARRAY and array.name in allowed:
                 total, fired = open64.pad_size(size, x86_rule)
                 gaps[array.name] = total - size
-                rules[f"gap.{array.name}"] = f" (Open64's inter-array rule: {'; '.join(fired)})"
+                rules[f"gap.{array.name}"] = f" (by Open64's rule for gaps: {'; '.join(fired)})"
         if reason := PaddingPlan(pads).why_too_large(working):
             told.missed(f"The rows in {working.target.words.local} memory stay as they are: {reason}.")
             pads = {name: pad for name, pad in pads.items() if working.arrays[name].space != "local"}
@@ -278,8 +280,8 @@ class Padding(Pass):
                 {array.name: _smallest_pads(array) for array in paddable if bank_conflicts(working, array)}
             )
             if reason := smallest.why_too_large(working):
-                told.missed(f"Even with one more element in each row, {reason}. A swizzle needs no room.")
-            told.missed("Nothing helps: no pad or gap that was tried within the budget lowers the cost.")
+                told.missed(f"Even with one more element in each row, {reason}. The swizzle pass needs no more room.")
+            told.missed("Nothing helps: no pad or gap that was tried within the memory budget makes it faster.")
         return plan
 
     def _against_conflicts(

@@ -52,7 +52,9 @@ class PaddingPlan:
         if not (excess := local_memory_excess(context.kernel, gpu.banks, sizes)):
             return ""
         memory = f"static {words.local}" if excess.is_static else words.local
-        return f"a {words.group} would need {excess.used:,} B of {memory} memory, and may have {excess.room:,} B"
+        return (
+            f"a {words.group} would need {excess.used:,} bytes of {memory} memory, and may have {excess.room:,} bytes"
+        )
 
     def state(self, context: Context, described: Context) -> None:
         """Tells the context where things will lie, without touching the code. `described` has the same input."""
@@ -88,7 +90,7 @@ def explain(context: Context, plan: PaddingPlan, rules: dict[str, str]) -> None:
         for array in map(context.arrays.__getitem__, context.arrays[first].group):
             old, new = array.layout, padded(array.layout, pads)
             shapes = " becomes ".join(array.name + layout.written_shape for layout in (old, new))
-            message = f"{shapes}, {new.bytes / old.bytes - 1:.1%} more memory"
+            message = f"{shapes}, which takes {new.bytes / old.bytes - 1:.1%} more memory"
             context.applied(f"{message}{rules.get(f'pad.{first}', '')}.{uses[array.name].duty()}")
     plain = [name for name in plan.gaps if f"gap.{name}" not in rules]
     for size in dict.fromkeys(plan.gaps[name] for name in plain):
@@ -96,12 +98,12 @@ def explain(context: Context, plan: PaddingPlan, rules: dict[str, str]) -> None:
         subject = ", ".join(context.arrays[name].shown_name for name in names)
         if len(names) > 1 or context.arrays[names[0]].like:
             subject = f"each of {subject}"
-        message = f"A gap of {size:,} B follows {subject}."
+        message = f"A gap of {size:,} bytes follows {subject}."
         if any(context.arrays[name].kind not in ("global", "stack") for name in names):
-            message += " Whoever allocates them must offset them so."
+            message += " The code that allocates them must leave those gaps."
         context.applied(message)
     for name in (name for name in plan.gaps if name not in plain):
-        context.applied(f"A gap of {plan.gaps[name]:,} B follows {name}{rules[f'gap.{name}']}.")
+        context.applied(f"A gap of {plan.gaps[name]:,} bytes follows {name}{rules[f'gap.{name}']}.")
     _spell_out(context, plan)
 
 
@@ -123,10 +125,10 @@ def _spell_out(context: Context, plan: PaddingPlan) -> None:
             context.change(array.name, words=_pads_in_words(array, layout), edit=edit, numpy=numpy, ir=ir)
             numpy = ir = ""
         if array.like and array.name in plan.gaps:
-            words = f"Allocate {gap.after:,} B more for each of the {like_counts[array.like]:,} objects of {name}."
+            words = f"Allocate {gap.after:,} bytes more for each of the {like_counts[array.like]:,} objects of {name}."
             context.change(name, words=words, edit=gap)
         elif shift and not array.like:
-            words = f"Allocate {shift:,} B more for {name}, and start it that far into its block."
+            words = f"Allocate {shift:,} bytes more for {name}, and start it that far into its block."
             context.change(name, words=words, edit=gap, numpy=numpy, ir=ir)
         elif gap.after and not array.like and array.name != last:
             context.change(name, edit=gap)
@@ -136,9 +138,9 @@ def _pads_in_words(array: Array, layout: ArrayLayout) -> str:
     places = [access.instruction.where for access in array.accesses if access.instruction.location]
     where = f", as at {places[0]}" if places else ""
     return (
-        f"Declare or allocate {array.shown_name} with the extents {layout.written_shape} in place of "
+        f"Declare or allocate {array.shown_name} with the dimensions {layout.written_shape} in place of "
         f"{array.layout.written_shape}, and leave the loops' bounds as they are. Where the code works out an offset "
-        f"itself, use the new extents there too. Check each use{where}."
+        f"itself, use the new dimensions there too. Check each use{where}."
     )
 
 
@@ -168,7 +170,7 @@ def _in_numpy(array: Array, layout: ArrayLayout, shift: int) -> str:
 
 def _in_ir(array: Array, layout: ArrayLayout, shift: int) -> str:
     name, type_ = _names(array)[0], types.nested_array(array.element, layout.stored)
-    later = f"  ; {shift} B later" if shift else ""
+    later = f"  ; {shift} bytes later" if shift else ""
     if array.kind == "global":
         return f"@{name} = global {type_} …{later}"
     if array.kind == "stack":

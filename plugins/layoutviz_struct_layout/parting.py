@@ -68,7 +68,7 @@ def searched_firsts(context: Context, told: Context, array: Array, scope: Scope)
         pairs |= left
     if cured.time() < context.time() * _WORTHWHILE:
         return firsts
-    told.missed(f"{array.shown_name} stays as it is: new lines at {', '.join(firsts)} would save no modelled time.")
+    told.missed(f"{array.shown_name} stays as it is: new cache lines at {', '.join(firsts)} would save no time.")
     return []
 
 

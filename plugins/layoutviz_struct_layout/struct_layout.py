@@ -69,7 +69,7 @@ class StructLayout(Pass):
         parted, chosen = self._parted(context, working), dict[str, Groups]()
         arrays = [(array, struct) for array, struct in _arrays_of_structs(working) if array.name not in parted]
         if not (arrays or may_be_parted(working)):
-            hint = "" if context.whole_program else " Where IR steps by bytes alone, only debug info (-g) shows one."
+            hint = "" if context.whole_program else " Without debug info (-g), IR may not show one."
             context.missed(f"The kernel touches no array of structs.{hint}")
         for array, struct in arrays:
             if groups := self._choice(context, working, array, struct, chosen):
@@ -125,7 +125,7 @@ class StructLayout(Pass):
         told.chose(_key("layout", array), best)
         told.show(_comparison(array, costs, best))
         if best == "keep":
-            reason = f"no other layout of its fields lowers the cost and the modelled time by {_LEAST_GAIN:.0%}"
+            reason = f"no other layout of its fields saves even {_LEAST_GAIN:.0%} in both misses and time"
             told.missed(f"{array.shown_name} stays as it is: {reason}.")
         return offered.get(best)
 
@@ -139,7 +139,7 @@ class StructLayout(Pass):
         if wanted == "split" and wanted not in layouts:
             if not hot:  # its accesses cannot be followed, and any attempt will say why
                 return {wanted: layouts["soa"]}
-            told.missed(f"{array.shown_name} stays as it is: no field is cold. Name the hot ones with {key}.")
+            told.missed(f"{array.shown_name} stays as it is: no field is rarely used. Name the busy ones with {key}.")
         return {kind: groups for kind, groups in layouts.items() if wanted in (kind, "auto")}
 
 

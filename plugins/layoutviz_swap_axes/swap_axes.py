@@ -41,7 +41,7 @@ class SwapAxes(Pass):
     def apply(self, context: Context) -> None:
         launch, axis = context.kernel.launch, "xyz".index(self.axis)
         if launch is None:
-            context.missed("The code is no GPU kernel, so it has no thread indices.")
+            context.missed("The code is not a GPU kernel, so it has no thread indices.")
             return
         working = with_calls_inlined(context)
         if obstacle := first_obstacle(working):
@@ -59,7 +59,7 @@ class SwapAxes(Pass):
 def _why_pointless(context: Context, launch: Launch, axis: int) -> str:
     ids = calls_that_ask(context, _THREAD_IDS)
     if not any(asked_axis(call) in (0, axis) for call in ids):
-        return "the code asks for neither"
+        return "the code uses neither index"
     if 1 in (launch.block[0], launch.block[axis]):
         return (
             f"the launch's {_sizes(launch.block, axis)} threads lie along one of them, so each warp would stay the same"

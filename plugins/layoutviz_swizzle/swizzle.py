@@ -148,7 +148,9 @@ class Swizzle(Pass):
                 context.chose(option_name, value)
         for name in plan:
             if left := bank_conflicts(context, context.arrays[name]):
-                context.note(f"Conflicts in {name} still cost {left:,} wavefronts, with the accesses as they are.")
+                context.note(
+                    f"Bank conflicts in {name} still cost {left:,} extra wavefronts, with the accesses as they are."
+                )
 
     def _wanted(self, told: Context, working: Context) -> list[Array]:
         """Returns the arrays to consider. If there are none, a remark to `told` says so."""
@@ -170,7 +172,7 @@ class Swizzle(Pass):
 
     def _swizzle(self, context: Context, tile: SwizzledTile, pattern: Pattern) -> bool:
         rows = f" in rows of {tile.columns}" if len(tile.array.layout.extents) == 1 else ""
-        how = f"swizzled{rows}, each element at {pattern.text()}"
+        how = f"swizzled{rows}, each element in its row at {pattern.text()}"
         edit = SwizzleRows(tile.array.name, tile.columns, pattern.shift, pattern.bits, pattern.granule)
         return remap(context, tile.array, lambda *at: tile.mapping(pattern, at), scope=self.scope, how=how, edit=edit)
 
@@ -211,7 +213,7 @@ class Swizzle(Pass):
             best = None
         told.show(_comparison(name, costs, best, after))
         if best is None:
-            told.missed(f"{name} stays as it is: no swizzle that was tried lowers the cost.")
+            told.missed(f"{name} stays as it is: no swizzle that was tried makes it faster.")
         elif best.granule > granule:
             told.note(
                 f"Runs of {best.granule} elements of {name} stay whole, so that a compiler can still merge the "

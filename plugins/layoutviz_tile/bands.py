@@ -50,12 +50,10 @@ class Tiling:
         return self.nest.plan(self.loops, self.cut)
 
     def in_words(self) -> str:
-        if len(set(self.cut.values())) == 1:
-            cuts = f"{', '.join(self.cut)} by {max(self.sizes)}"
-        else:
-            cuts = ", ".join(f"{loop} by {size}" for loop, size in self.cut.items())
+        """Returns words such as "the loops over i and j (line 4) into tiles of 32 values of i by 16 values of j"."""
+        sizes = " by ".join(f"{size} values of {loop}" for loop, size in self.cut.items())
         order = "" if self.keeps_order else f", with the order {', '.join(self.loops)} inside a tile"
-        return f"{cuts} in {self.nest}{order}"
+        return f"{self.nest} into tiles of {sizes}{order}"
 
 
 def worthwhile_loops(nest: Nest) -> tuple[str, ...]:

@@ -32,7 +32,7 @@ _SIZED_LOOP = re.compile(r"\s*(\w+)\s*(?::\s*(\d{1,9})\s*)?")
 
 @dataclass(frozen=True)
 class Tile(Pass):
-    """Runs a loop nest one small block at a time, so that lines are used again before they are evicted."""
+    """Runs nested loops one small block at a time, so that cache lines are used again before they are evicted."""
 
     position = 35
 
@@ -49,7 +49,7 @@ class Tile(Pass):
         for refusal in kept:
             context.missed(f"{refusal}.", refusal.at)
         if not (nests or kept):
-            context.missed("The code has no nest of two loops or more with an access in the innermost.")
+            context.missed("The code has no nested loops with a load or store in the innermost one.")
         if not nests:
             return
         if self.size:
@@ -63,7 +63,7 @@ class Tile(Pass):
             if plans := _fastest(context, nests, bands):
                 _settle(context, list(plans), nests, bands)
         for tiling in plans:
-            context.applied(f"Tiled {tiling.in_words()}.", tiling.nest.accesses[0])
+            context.applied(f"Cut {tiling.in_words()}.", tiling.nest.accesses[0])
         context.checkpoint()
         rewrite(context, list(plans.values()))
 
@@ -89,8 +89,12 @@ def _bands(context: Context, nests: list[Nest]) -> Bands:
     for nest in nests:
         loops, at = worthwhile_loops(nest), nest.accesses[0]
         if len(loops) < 2 or nest not in hopeful:
-            why = "only one of its loops moves through memory" if len(loops) < 2 else "it has no reuse to gain"
-            context.missed(f"Kept {nest}: {why}. The option `loops` tiles it all the same.", at)
+            why = (
+                "only one of them moves through memory"
+                if len(loops) < 2
+                else "tiles would not let them reuse more data"
+            )
+            context.missed(f"Kept {nest}: {why}. The option `loops` tiles them all the same.", at)
             continue
         context.checkpoint()
         band, refusal = widest_band(nest, loops)
@@ -121,10 +125,10 @@ def _with_loops(context: Context, nests: list[Nest], names: list[str], option_na
     """Returns the nests that have all those loops, or says what is wrong with the option."""
     matching = [nest for nest in nests if set(names) <= set(nest.loops)]
     if not nests:
-        context.missed("No nest has that number. Nests count from 1, in the order of the code.")
+        context.missed("No nested loops have that number. They count from 1, in the order of the code.")
     elif len(set(names)) < 2 or not matching:
         listed = "; ".join(dict.fromkeys(", ".join(nest.loops) for nest in nests))
-        context.missed(f"`{option_name}` must name two or more loops of one nest. The nests are over {listed}.")
+        context.missed(f"`{option_name}` must name two or more nested loops. The code has loops over {listed}.")
         return []
     return matching
 
@@ -150,15 +154,15 @@ def _planned(context: Context, tilings: list[Tiling], one_tile: str = "one tile"
     for tiling in tilings:
         nest, at = tiling.nest, tiling.nest.accesses[0]
         if not tiling.cut or (tiling.keeps_order and not tiling.makes_tiles):
-            context.missed(f"Kept {nest}: its inner loops fit in {one_tile}.", at)
+            context.missed(f"Kept {nest}: the inner ones fit in {one_tile}.", at)
             continue
         try:
             plan = tiling.plan()
         except Refusal as refusal:
-            context.missed(f"Cannot tile {tiling.in_words()}: {refusal}.", refusal.at or at)
+            context.missed(f"Cannot cut {tiling.in_words()}: {refusal}.", refusal.at or at)
             continue
         if any(map(plan.overlaps, plans.values())):
-            context.missed(f"Kept {nest}: it shares a loop with a busier nest that was tiled.", at)
+            context.missed(f"Kept {nest}: they share a loop with busier ones that were tiled.", at)
         else:
             plans[tiling] = plan
     return plans
@@ -189,5 +193,5 @@ def _fastest(context: Context, nests: list[Nest], bands: Bands) -> dict[Tiling, 
         plans = {}
     for nest in bands:
         if not any(tiling.nest is nest for tiling in plans):
-            context.missed(f"Kept {nest}: no tile that was tried lowers the cost.", nest.accesses[0])
+            context.missed(f"Kept {nest}: no tile size that was tried is faster.", nest.accesses[0])
     return plans

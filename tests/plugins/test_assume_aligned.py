@@ -28,7 +28,7 @@ def advised():
 def test_a_scan_is_advised_to_state_its_alignment(advised, tmp_path):
     best, patched = advised
     assert best.passes == ["assume-aligned"]
-    assert "decay, input and state are aligned to 16 B, and length is a multiple of 4" in best.summary
+    assert "decay, input and state are aligned to 16 bytes, and length is a multiple of 4" in best.summary
     assert best.gpu["global_requests"] == [96, 24]  # 4 warps, 2 iterations, 3 arrays; 4 accesses to each, and then 1
     sources = UNALIGNED.read_text(), patched
     before, after = (output_of_kernel(tmp_path, each, "scan4(a, b, out, 512)", (2,), (64,)) for each in sources)

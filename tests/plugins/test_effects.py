@@ -195,7 +195,7 @@ def test_a_loop_with_a_ballot_stays_rolled():
 
 def test_tiling_a_loop_that_never_runs_gives_a_remark():
     study = layoutviz.load(CASES / "empty_loop.toml").add_pass("tile", size=4)
-    assert "its inner loop never runs" in said(study, "missed")
+    assert "the inner loop never runs" in said(study, "missed")
 
 
 @needs_clang

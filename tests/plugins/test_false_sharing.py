@@ -74,7 +74,7 @@ def test_rows_and_fields_move_where_regions_use_them(here):
 def test_a_change_that_the_ir_cannot_take_is_judged_by_its_patch(here):
     (best,) = advise(evaluation_of(here("fields_handed_out.c"), function="main")).advice
     assert "+    _Alignas(64) volatile long written;" in best.patch
-    assert "figures are those of the patched source" in best.summary
+    assert "figures come from the patched source" in best.summary
     assert best.misses["L1"][1] < 0.01 * best.misses["L1"][0]
 
 

@@ -39,14 +39,14 @@ def test_the_settled_text_names_each_group(fused):
     study = fused(*loops)
     assert study._evaluation.runs[0].settled_text == "fuse:loops=1-2:1+3-4:1" and study.verify().same
     assert fused(*loops, text="fuse:loops=1-2+3-4").emit() == study.emit()
-    assert "within a run: 1-4" in said(fused(*loops, text="fuse:loops=3-5"), "missed")
+    assert "in a row: 1-4" in said(fused(*loops, text="fuse:loops=3-5"), "missed")
 
 
 @pytest.mark.parametrize(
     ("loops", "cause"),
     [
-        ((ROW + "A[0, i] = 1", ROW + "B[0, i] = A[0, i + 1]"), "reverse the flow dependence from the store to A[0, i]"),
-        ((ROW + "B[0, i] = A[0, i - 1]", ROW + "A[0, i] = 1"), "reverse the anti dependence"),
+        ((ROW + "A[0, i] = 1", ROW + "B[0, i] = A[0, i + 1]"), "before the store to A[0, i]"),
+        ((ROW + "B[0, i] = A[0, i - 1]", ROW + "A[0, i] = 1"), "an anti dependence"),
         ((ROW + "A[0, i] = 1", ROW.replace("39", "38") + "B[0, i] = 1"), "other bounds or steps"),
         (("s = 0.0", ROW + "s += A[0, i]", ROW + "A[0, i] /= s"), "known only once an earlier one ends"),
         ((ROW + "A[0, i] = 1", "B[0, 1] = 2", ROW + "B[0, i] += 1"), "B[0, 1] (line 11) stands between them"),

@@ -19,7 +19,7 @@ pytestmark = needs_clang
 def test_no_pad_passes_the_limit_on_static_shared_memory():
     evaluation = evaluate(CASES / "shared48.cl", passes=("padding",), grid=(1, 1, 1), block=(64, 8, 1))
     assert evaluation.after is evaluation.before
-    assert "49,920 B of static local memory" in said(evaluation.runs[0].remarks, "missed")
+    assert "49,920 bytes of static local memory" in said(evaluation.runs[0].remarks, "missed")
 
 
 @only_when_thorough
@@ -28,7 +28,7 @@ def test_no_advice_passes_the_limit_on_static_shared_memory():
     found = study.advise()
     assert found.advice[0].passes[0].startswith("swizzle")
     assert not any(suggestion.extra_bytes for suggestion in found.advice)
-    assert any("49,920 B of static local memory" in tried.summary for tried in found.also_tried)
+    assert any("49,920 bytes of static local memory" in tried.summary for tried in found.also_tried)
     warnings = study.add_pass("padding:pad=1").report().warnings
     assert "49,920 bytes of static local memory" in warnings[0]
 

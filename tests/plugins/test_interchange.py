@@ -42,7 +42,7 @@ def test_a_product_with_a_running_sum_gets_unit_strides(interchanged):
     costs = {row.cells[0]: row.cells[2] for row in orders.rows}
     assert len(costs) == 6 and costs["i, k, j"] < costs["i, j, k"]
     assert {row.cells[-1] for row in dependences.rows} == {"(0, 0, <)"}
-    assert "put the loops in the order k, j" in run.changes[0].words
+    assert "in the order k, j, outermost first" in run.changes[0].words
 
 
 def test_access_ids_survive(interchanged):
@@ -58,7 +58,7 @@ def test_the_default_leaves_a_good_order_and_a_repeating_loop_alone(interchanged
     study = interchanged(
         "for again in range(3):\n    for i in range(40):\n        for j in range(40):\n            A[i, j] += 1"
     )
-    assert "no other order costs less" in said(study, "missed")
+    assert "no other order is faster" in said(study, "missed")
     assert study._evaluation.after is study._evaluation.before
 
 
@@ -75,20 +75,20 @@ def test_each_nest_gets_its_own_order(interchanged):
     [
         (
             COLUMNS + "A[i, j] = A[i + 1, j - 1]",
-            "the flow dependence from the store to A[i, j] (line 11) to the load of A[i + 1, j - 1] (line 11), "
-            "with direction (<, >) in (j, i), distance (1, -1)",
+            "running the load of A[i + 1, j - 1] (line 11) before the store to A[i, j] (line 11), which may use the "
+            "same bytes. That is a flow dependence, with direction (<, >) in (j, i), distance (1, -1)",
         ),
         (COLUMNS + "A[i * j % 40, 0] = i", "with direction (<, >)"),
         (COLUMNS + "if A[i, j] > 0: break\n        B[i, j] = 1", "the loop over i can be left early (line 11)"),
         ("s = 0.0\n" + COLUMNS + "s += A[i, j]\nB[0, 0] = s", "would round differently"),
         (
             "s = 0\n" + COLUMNS + "s = s * 3 + i\n        B[i, j] = s",
-            "takes the scalar s (line 12) from the one before",
+            "needs the variable s (line 12) from the one before",
         ),
         ("for j in range(6):\n    for i in range(j * j):\n        A[i, j] = 1", "linear in the outer indices"),
         (
             COLUMNS + "A[i, j] = B[0, j]\n    B[0, j + 1] = A[5, j]",
-            "a nest of their own would reverse the flow dependence",
+            "their own loops could change the results",
         ),
         ("for j in range(9):\n    t = A[0, j]\n    for i in range(9):\n        A[i, j] /= t", "may overwrite it"),
         (
@@ -104,7 +104,7 @@ def test_refusals_name_their_cause(interchanged, code, cause):
 
 
 @pytest.mark.parametrize(
-    ("order", "cause"), [("x/y", "The nests are over j, i."), ("i/i", "each once"), ("i", "at least two")]
+    ("order", "cause"), [("x/y", "The code has loops over j, i."), ("i/i", "each once"), ("i", "at least two")]
 )
 def test_a_wrong_order_is_explained(interchanged, order, cause):
     assert cause in said(interchanged(COLUMNS + "A[i, j] = 1", f"interchange:order={order}"), "missed")
@@ -144,7 +144,7 @@ def test_pointers_that_overlap_get_the_original_loops(write):
     assert misses(apart)[1] == 200 and "do not overlap" in said(apart, "note") and "fails" not in said(apart, "note")
     close = layoutviz.load(path, "f", {"n": 40}, place={"a": 0x10000000, "b": 0x10000000 + 39 * 4})
     original = close.emit()
-    assert "a and b are placed so that they overlap" in said(close.add_pass("interchange:order=i/j"), "note")
+    assert "a and b overlap in memory" in said(close.add_pass("interchange:order=i/j"), "note")
     assert by_object(close) == by_object(close, "before")
     assert close.report().after.levels[0].by_access
     results = []

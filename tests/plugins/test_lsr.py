@@ -195,7 +195,7 @@ def test_it_warns_of_spills(spec):
         for options in ("", ":registers=8")
     ]
     assert warnings[0] == []
-    assert re.search(r"keeps 1\d integer registers live .* has 8: it will spill", warnings[1][0])
+    assert re.search(r"keeps 1\d integer registers live .* has 8: some will spill", warnings[1][0])
 
 
 def test_a_column_walk_loses_its_multiplies(spec):

@@ -49,7 +49,7 @@ def test_open64s_override_and_remarks():
     def run(options):
         return layoutviz.load("example:transpose").add_pass(f"padding:strategy=open64{options}").report(classify=False)
 
-    assert "a stride of 2,048 B lies within 102 B of a multiple of 2048" in run("").remarks[0].message
+    assert "a stride of 2,048 bytes is within 102 bytes of a multiple of 2048" in run("").remarks[0].message
     assert [(array.shape, array.bytes) for array in run(",local_pad_size=4").after.objects] == [
         ([256, 260], 256 * 260 * 8)
     ] * 2

@@ -181,7 +181,7 @@ def test_a_wide_access_that_stays_whole_claims_only_its_new_alignment(table):
 
 def test_extents_from_arguments_are_not_built_in_silently():
     _, _, context = remapped("example:transpose-c", lambda i, j: (j, i), "out", "what-if", args={"n": 24})
-    assert "out[24][24]; its owner must give it just that shape" in said(context._remarks, "note")
+    assert "out[24][24]; the code that owns it must give it just that shape" in said(context._remarks, "note")
     before, after, context = remapped("example:transpose-c", lambda i, j: (j, i), "out", "what-if")
     assert after is before and "a guess of n" in said(context._remarks, "missed")
 

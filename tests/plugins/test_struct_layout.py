@@ -210,8 +210,8 @@ def test_the_views_name_the_fields_where_they_now_lie():
 @pytest.mark.parametrize(
     ("options", "reason"),
     [
-        ("", "no other layout of its fields lowers the cost"),
-        (":layout=split", "no field is cold"),
+        ("", "no other layout of its fields saves even"),
+        (":layout=split", "no field is rarely used"),
         (":layout=reorder", "would lie as they do"),
         (":hot.P=z", "it has no field z, only x, y"),
     ],

@@ -53,19 +53,24 @@ def test_its_choice_is_as_good_as_a_sweep_and_its_settled_text_needs_no_search(t
 
 def test_it_leaves_a_nest_that_no_size_helps(tiled):
     study = tiled("for i in range(40):\n    for j in range(40):\n        A[i, j] = 1")
-    assert "lowers the cost" in said(study, "missed") and study._evaluation.after is study._evaluation.before
+    assert (
+        "no tile size that was tried is faster" in said(study, "missed")
+        and study._evaluation.after is study._evaluation.before
+    )
 
 
 def test_a_product_is_tiled_in_all_three_loops_or_in_those_named(tiled):
     study = tiled(PRODUCT, "tile:size=6")
-    assert "Tiled i, j, k by 6" in said(study, "applied") and study.verify().same
-    assert "Tiled i, j by 6" in said(tiled(PRODUCT, "tile:size=6,loops=i/j"), "applied")
+    assert "tiles of 6 values of i by 6 values of j by 6 values of k" in said(study, "applied") and study.verify().same
+    assert "tiles of 6 values of i by 6 values of j." in said(tiled(PRODUCT, "tile:size=6,loops=i/j"), "applied")
 
 
 def test_an_outer_loop_that_forbids_tiles_is_left_out(tiled):
     code = "for k in range(20):\n    for j in range(20):\n        for i in range(20):\n            A[i, j] += A[i, k] * B[k, j]"
     study = tiled(code, "tile:size=4")
-    assert "Cannot tile k, j, i" in said(study, "missed") and "Tiled j, i by 4" in said(study, "applied")
+    assert "Cannot tile k, j, i" in said(study, "missed") and "tiles of 4 values of j by 4 values of i" in said(
+        study, "applied"
+    )
     assert study.verify().same
 
 
@@ -78,13 +83,13 @@ def test_an_outer_loop_that_forbids_tiles_is_left_out(tiled):
             "distance (1, -1)",
         ),
         (TRANSPOSE, "tile:size=40", "fit in one tile of 40"),
-        (TRANSPOSE, "tile:loops=i/x", "The nests are over i, j."),
-        (TRANSPOSE, "tile:sizes=i:4/x:4", "The nests are over i, j."),
+        (TRANSPOSE, "tile:loops=i/x", "The code has loops over i, j."),
+        (TRANSPOSE, "tile:sizes=i:4/x:4", "The code has loops over i, j."),
         (TRANSPOSE, "tile:sizes=i:4/i:4", "names each loop once"),
         (TRANSPOSE, "tile:sizes=i/j:-4", "names each loop once"),
         (TRANSPOSE, "tile:sizes=i/j", "some with a size"),
-        (TRANSPOSE, "tile:sizes=i:4/j:4@2", "No nest has that number"),
-        ("for i in range(9):\n    A[i, 0] = 1", "tile", "no nest of two loops"),
+        (TRANSPOSE, "tile:sizes=i:4/j:4@2", "No nested loops have that number"),
+        ("for i in range(9):\n    A[i, 0] = 1", "tile", "no nested loops"),
     ],
 )
 def test_refusals_name_their_cause(tiled, code, text, cause):
@@ -99,7 +104,7 @@ def test_plain_c_is_tiled_after_an_interchange_and_the_spare_original_is_not(wri
     study = layoutviz.load(write("f.c", source), "f", {"n": 43}, caches=["8K:8:64"]).add_pass("interchange:order=k/j")
     untiled = misses(study)[1]
     study.add_pass("tile:size=8")
-    assert said(study, "applied").count("Tiled") == 1
+    assert said(study, "applied").count("into tiles") == 1
     assert misses(study)[1] < untiled * 0.7 and study.verify().same
 
 

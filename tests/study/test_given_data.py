@@ -150,7 +150,7 @@ def test_overlapping_views_are_one_object_with_its_dependences():
     assert [(found.name, found.bytes) for found in report.before.objects] == [("left", grid.nbytes)]
     assert report.before.levels[0].compulsory == 127 * 16
     assert [remark.kind for remark in study.remarks] == ["missed"]
-    assert "would reverse the flow dependence" in study.remarks[0].message
+    assert "That is a flow dependence" in study.remarks[0].message
     assert "left and right overlap in memory, so they are one object, called left." in report.notes
 
 

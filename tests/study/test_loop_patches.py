@@ -73,7 +73,7 @@ extern "C" void f(int n, Image *to) {
 @pytest.mark.parametrize(
     ("loops", "cause"),
     [
-        ("for (j = 0; j < 9; j++) for (i = 0; i < 9; i++) A[i][j] = 1; A[0][0] = i;", "the scalar i"),
+        ("for (j = 0; j < 9; j++) for (i = 0; i < 9; i++) A[i][j] = 1; A[0][0] = i;", "the variable i"),
         ("#pragma omp simd\nfor (j = 0; j < 9; j++) for (i = 0; i < 9; i++) A[i][j] = 1;", "pragma at f.c:3"),
         ("for (j = 0; j < 9; j++) { t = j; for (i = 0; i < 9; i++) A[i][j] = t++; }", "the variable `t`"),
         # The optimiser hands the value on in a register, which the text does not.

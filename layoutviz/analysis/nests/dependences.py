@@ -53,11 +53,22 @@ class Dependence:
         pairs = zip(self.directions, self.distances, strict=True)
         return f"({', '.join(direction if distance is None else str(distance) for direction, distance in pairs)})"
 
-    def __str__(self) -> str:
-        directions = f"({', '.join(self.directions)}) in ({', '.join(self.loops)})"
+    @property
+    def _course(self) -> str:
         distance = "" if None in self.distances else f", distance {self.vector}"
-        ends = f"from {self.source_text} to {self.sink_text}"
-        return f"the {self.kind} dependence {ends}, with direction {directions}{distance}"
+        return f"direction ({', '.join(self.directions)}) in ({', '.join(self.loops)}){distance}"
+
+    def __str__(self) -> str:
+        return f"the {self.kind} dependence from {self.source_text} to {self.sink_text}, with {self._course}"
+
+    def why_not(self, change: str, unknown_access: str) -> str:
+        """Says why a change that would reverse it is refused. `unknown_access` names an end that is not understood."""
+        words = f"{change} could change the results, by running {self.sink_text} before {self.source_text}"
+        if unknown_access:
+            doubt = f"the address of {unknown_access} is not linear in the indices"
+            return f"{words}. They are assumed to use the same bytes, because {doubt}"
+        article = "a" if self.kind == "flow" else "an"
+        return f"{words}, which may use the same bytes. That is {article} {self.kind} dependence, with {self._course}"
 
 
 def _primed(polynomial: Polynomial) -> Polynomial:
@@ -176,7 +187,7 @@ class Conflicts:
         self._spans: dict[NestParameter, ByteSpan] = {}
         unlocated = [access for step in steps for access in footprints(space, step)]
         if len(unlocated) > _MOST_ACCESSES:
-            raise Refusal(f"it has more than {_MOST_ACCESSES} accesses", unlocated[0].instruction)
+            raise Refusal(f"they have more than {_MOST_ACCESSES} accesses", unlocated[0].instruction)
         self.accesses = [
             located(space, access) if any(self.may_alias(access, other) for other in unlocated) else access
             for access in unlocated

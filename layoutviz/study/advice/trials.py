@@ -26,8 +26,8 @@ _LEAST_ESTIMATED_GAIN = 0.02  # two samples of equally good code differ by up to
 _MODELS_WORST_ERROR = 2  # as a factor, between two cures of the same code
 _MOST_REMARKS = 3
 _SHORTENED_LOOPS = "of each long loop only the first iterations and the last are traced, and the counts scaled up"
-_BY_PATCH = "The pass cannot make all of that in the IR, so these figures are those of the patched source."
-_OTHER_FIGURES = "These figures are for another plausible placement, since the guessed addresses would flatter it."
+_BY_PATCH = "The pass cannot do all of that by itself, so these figures come from the patched source."
+_OTHER_FIGURES = "The guessed addresses would overstate its gain, so these figures are for other likely ones."
 
 
 @dataclass(frozen=True)

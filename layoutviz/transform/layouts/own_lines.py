@@ -75,11 +75,11 @@ def spread_elements(context: Context, array: Array, room: int, *, scope: Scope =
     line = context.target.caches[0].line
     edit = SpreadElements(name, element.name, element.size, stride, line, can_be_aligned(array))
     if element.name and not element.name.startswith(("atomic", "_")):
-        words = f"End {element.name} with {stride - element.size:,} unused bytes, so that it takes {stride:,} B."
+        words = f"End {element.name} with {stride - element.size:,} unused bytes, so that it takes {stride:,} bytes."
     else:
         factor, variable = -(-stride // element.size), name.removesuffix(".data")  # a vector's block has that name
         words = f"Make {variable} {factor} times as long, and write each {variable}[i] as {variable}[i * {factor}]."
-    outcome = f"The elements of {name} lie {stride:,} B apart, in place of {element.size:,} B."
+    outcome = f"The elements of {name} now lie {stride:,} bytes apart, not {element.size:,}."
     return _space(context, array, Spacing(element, stride), scope, outcome, words, edit)
 
 
@@ -87,7 +87,7 @@ def spread_rows(context: Context, array: Array, pad: int, *, scope: Scope = "leg
     """Adds elements to the rows of an array with two axes. Unlike `pad_rows` it lets threads get pointers to rows."""
     old, new, name = array.layout, padded(array.layout, (0, pad)), array.shown_name
     row = _as_struct(context, t.ArrayType(old.extents[1], array.element))
-    words = f"Declare or allocate {name} with the extents {new.written_shape} in place of {old.written_shape}."
+    words = f"Declare or allocate {name} with the dimensions {new.written_shape} in place of {old.written_shape}."
     edit = PadRows(name, old.element_bytes, old.extents, (0, pad))
     spacing = Spacing(row, row.size + pad * old.element_bytes)
     return _space(
@@ -117,7 +117,8 @@ def part_fields(context: Context, array: Array, firsts: Collection[str], *, scop
         stride += line
     title = struct.name or f"the struct of {array.shown_name}"
     words = f"In {title}, declare {listed(members)} with alignas({line}), or after {line} unused bytes."
-    outcome = f"In {array.shown_name}, a new line starts at {listed(members)}: {struct.size:,} B become {stride:,} B."
+    growth = f"the struct takes {stride:,} bytes, not {struct.size:,}"
+    outcome = f"In {array.shown_name}, a new cache line starts at {listed(members)}, so {growth}."
     edit = PartFields(array.shown_name, struct.name, tuple(members), line, can_be_aligned(array), is_array)
     return _space(context, array, Spacing(struct, stride, tuple(rooms)), scope, outcome, words, edit)
 
@@ -128,7 +129,7 @@ def spread_member(context: Context, array: Array, field: Field) -> None:
     line, size = context.target.caches[0].line, field.record.element.size
     name = ".".join(part for part in (array.shown_name, *field.name.split(".")) if part not in _INSIDE_STD_ARRAY)
     stride = stride_anywhere(size, line)
-    words = f"Give each element of {name} {stride:,} B in place of {size:,} B."
+    words = f"Give each element of {name} {stride:,} bytes in place of {size:,} bytes."
     edit = SpreadElements(name, field.record.element.name, size, stride, line)
     _leave_to_source(context, name, Declined("it lies inside a struct"), words, edit)
 
@@ -157,7 +158,7 @@ def _space(
 
 def _leave_to_source(context: Context, name: str, declined: Declined, words: str, edit: Edit) -> None:
     advice = " scope=what-if shows what a change would gain." if declined.if_legal else ""
-    context.missed(f"The IR of {name} stays as it is: {declined}. {words}{advice}", declined.at)
+    context.missed(f"The pass cannot change {name} by itself: {declined}. {words}{advice}", declined.at)
     if not declined.if_legal:
         context.change(name, words=words, edit=edit, is_for_source_only=True)
 
@@ -182,9 +183,9 @@ def start_on_lines(context: Context, arrays: Sequence[Array]) -> bool:
         edit = StartOnLine(name, array.layout.element_bytes, line, can_be_aligned(array), tuple(dict.fromkeys(places)))
         words = f"Declare {name} with alignas({line})."
         if vector := re.fullmatch(r"(.*)\.data(\[\*\])?(#\d+)?", name):
-            words = f"Reserve room for {line} B more in {'each vector of ' if vector[2] else ''}{vector[1]}."
+            words = f"Reserve room for {line} bytes more in {'each vector of ' if vector[2] else ''}{vector[1]}."
         elif not can_be_aligned(array):
-            words = f"Allocate {name} as whole lines with aligned_alloc, or with {line} unused bytes at its end."
+            words = f"Allocate {name} in whole cache lines with aligned_alloc, or with {line} unused bytes at its end."
         if reason := _why_not_movable(module, array, found):
             _leave_to_source(context, name, Declined(reason), words, edit)
             is_complete = False
@@ -201,18 +202,18 @@ def start_on_lines(context: Context, arrays: Sequence[Array]) -> bool:
         if isinstance(maker, Instruction) and maker.callee and not context.kernel.captured:
             _give_whole_lines(module, maker, line)
     if moved:
-        context.applied(f"{listed(moved)} {'each start' if len(moved) > 1 else 'starts'} on a new line.")
+        context.applied(f"{listed(moved)} {'each start' if len(moved) > 1 else 'starts'} on a new cache line.")
     return is_complete
 
 
 def _why_not_movable(module: Module, array: Array, makers: Sequence[GlobalVariable | Instruction]) -> str:
     if array.is_placed:
-        return "its address is given"
+        return "it has a fixed address"
     if not makers or any(isinstance(maker, GlobalVariable) and maker.initialiser is None for maker in makers):
-        return "the code that makes it is not in sight"
+        return "the code that makes it is not in this file"
     is_from_new = any(isinstance(maker, Instruction) and (maker.callee or "").startswith("_Zn") for maker in makers)
     calls = (instruction for function in module.functions.values() for instruction in function.instructions())
-    return "a sized delete may be told its old size" if is_from_new and any(map(is_sized_release, calls)) else ""
+    return "C++'s delete may be told its old size" if is_from_new and any(map(is_sized_release, calls)) else ""
 
 
 def _align_declarations(context: Context, makers: Iterable[GlobalVariable | Instruction]) -> None:

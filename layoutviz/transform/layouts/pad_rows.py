@@ -212,7 +212,7 @@ class _Rewriter:
             if proof.checks:
                 tests[nest] = write_test(nest, proof.checks.limits + proof.checks.conditions)
                 self._context.note(
-                    f"The loops first test that {', '.join(proof.checks.in_words())}. Otherwise a subscript might "
+                    f"The loops first test that {' and '.join(proof.checks.in_words())}. Otherwise a subscript might "
                     "leave its row, and a slower copy of them runs, which finds each row by a division.",
                     min(proof.if_checked, key=inside.index).place.instruction,
                 )

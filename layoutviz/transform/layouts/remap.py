@@ -114,7 +114,9 @@ class _Remapping:
         context.applied(f"{names} {kept}, with {memory_change(old_size, moves.bytes)}.{self.places.uses.duty()}")
         if not self.storage.is_in_module:
             shape = brackets(self.layout.shape)
-            context.note(f"The new layout is that of {names}{shape}; its owner must give it just that shape.")
+            context.note(
+                f"The new layout is that of {names}{shape}; the code that owns it must give it just that shape."
+            )
 
         for (place, subscripts), alignment in zip(plans, alignments, strict=True):
             self.places.point(place, place.instruction, self._pointer(place, subscripts))
@@ -289,7 +291,7 @@ def _spell_out(context: Context, array: Array, new: _IndexMap, edit: Edit | None
     axes = tuple(axis for axis, _ in new.axes)
     with_steps = "".join(f", where {step} = {text}" for step, text in steps)
     words = (
-        f"Give {array.shown_name} the extents {brackets(new.extents)}, and write each {name}{brackets(axes)} as "
+        f"Give {array.shown_name} the dimensions {brackets(new.extents)}, and write each {name}{brackets(axes)} as "
         f"{name}{brackets(results)}{with_steps}."
     ).replace("//", "/")
     order, keyword = (-1, ', order="F"') if new.layout.column_major else (1, "")

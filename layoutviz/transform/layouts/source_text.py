@@ -73,7 +73,7 @@ def explain_regrouping(
         for offset, field in group.fields
     ]
     headings = "field", "bytes", "offset before", "now in", "offset", "bytes to the next element"
-    context.show(Table(f"The fields of {names}", headings, tuple(rows), f"An element had {struct.size:,} B."))
+    context.show(Table(f"The fields of {names}", headings, tuple(rows), f"An element had {struct.size:,} bytes."))
     for name in array.group:
         member = context.arrays.get(name, array)
         edit = Regroup(name, tuple((group.name, tuple(field.name for _, field in group.fields)) for group in groups))
@@ -91,12 +91,12 @@ def _outcome(names: str, struct: Struct, groups: Sequence[FieldGroup]) -> str:
         return listed(_field_names(group), 6)
 
     if len(groups) == 1:
-        sizes = f"{struct.size:,} B become {groups[0].stride:,} B"
+        sizes = f"a struct of {struct.size:,} bytes now takes {groups[0].stride:,}"
         return f"The fields of {names} are reordered as {fields(groups[0])}: {sizes}"
-    subject = f"The {struct.size:,} B structs of {names}"
+    subject = f"The {struct.size:,}-byte structs of {names}"
     if len(groups) > 2 or all(len(group.fields) == 1 for group in groups):
         return f"{subject} become {len(groups)} arrays, {listed([group.name for group in groups], 6)}"
-    parts = (f"{fields(group)} ({group.stride:,} B)" for group in groups)
+    parts = (f"{fields(group)} ({group.stride:,} bytes)" for group in groups)
     return f"{subject} are split into an array of {', and one of '.join(parts)}"
 
 

@@ -92,7 +92,7 @@ class Uses:
         if self.visibility() and self._array.kind == "global":
             sentences += " Other code that declares it must do the same."
         elif self.visibility():
-            sentences += " Its owner must allocate and index it that way."
+            sentences += " The code that owns it must allocate and index it that way too."
         if escape := self.escape():
             sentences += f" Since {escape}, the code that gets it must use the new layout too."
         return sentences

@@ -117,8 +117,8 @@ def carried_refusal(space: IterationSpace, phi: Instruction, detail: str = "") -
     if not detail and not isinstance(phi.type, IntType | PointerType):
         detail = ", and floating-point operations in another order would round differently"
     over, scalar = space.counted(loop).index.name, scalar_in_words(space, phi)
-    return Refusal(f"each iteration of {over} takes {scalar}{on_line(at)} from the one before{detail}", at)
+    return Refusal(f"each iteration of {over} needs {scalar}{on_line(at)} from the one before{detail}", at)
 
 
 def scalar_in_words(space: IterationSpace, phi: Instruction) -> str:
-    return f"the scalar {space.name_of(phi)}" if space.name_of(phi) != "%" else "a scalar"
+    return f"the variable {space.name_of(phi)}" if space.name_of(phi) != "%" else "a variable"

@@ -71,7 +71,7 @@ class Band:
         analysed = self.analysed
         instructions = analysed.flow.instructions_in(root)
         if len(instructions) > _MOST_INSTRUCTIONS or analysed.flow.irreducible & root.blocks:
-            raise Refusal("it is too large, or has a cycle with several entries", root.header.terminator)
+            raise Refusal("the code is too large, or jumps into the middle of a loop", root.header.terminator)
         refuse_fixed_order(analysed.aliasing, instructions)
         first_reading = analysed.iteration_space(root, instructions)
         for loop in self.loops:  # the outline relies on what this checks
@@ -145,8 +145,7 @@ class Band:
     def broken(self, link: Link, how: str) -> Refusal:
         """Returns the refusal which says that a change, named by `how`, would reverse the link."""
         unknown = next((access for access in (link.source, link.sink) if not access.base), None)
-        doubt = f"; that is assumed, because the address of {unknown} is not linear in the indices" if unknown else ""
-        return Refusal(f"{how} would reverse {self.explained(link)}{doubt}", link.sink.instruction)
+        return Refusal(self.explained(link).why_not(how, str(unknown or "")), link.sink.instruction)
 
 
 def _keep_in_element(band: Band, variable: Accumulator) -> None:

@@ -58,7 +58,7 @@ class RuntimeChecks:
     def in_words(self) -> list[str]:
         """Returns the tests as phrases for a remark."""
         apart = [f"{first.base.name} and {second.base.name} do not overlap" for first, second in self.apart]
-        limits = [f"sizes are within 2^{limit.constant_term.bit_length() - 1}" for limit in self.limits[:1]]
+        limits = [f"the sizes are within 2^{limit.constant_term.bit_length() - 1}" for limit in self.limits[:1]]
         return list(dict.fromkeys([*apart, *map(as_condition, self.conditions), *limits]))
 
 
@@ -71,7 +71,7 @@ def checks_for(band: Band, accesses: Sequence[NestAccess], ranges: Sequence[Rang
         _refuse_if_written(band, load)
     apart = band.conflicts.spans_to_compare([*accesses, *read])
     if not assumptions.allows(()):
-        raise Refusal("the conditions under which it could be reordered contradict each other")
+        raise Refusal("the conditions under which they could be reordered contradict each other")
     computed = [end for pair in apart for span in pair for end in (span.start, span.end)]
     computed += [bound.limit * abs(loop.index.scale) for loop in ranges for bound in loop.lower + loop.upper]
     return RuntimeChecks(loads, *conditions_and_limits(space, computed, ranges), apart)
@@ -115,7 +115,10 @@ def _way_to(band: Band, load: Instruction) -> Way:
             elif can_run_early(part):
                 parts += part.operands
             else:
-                raise Refusal(f"{described(load)} reads a bound or a base, and cannot move out of the nest", load)
+                raise Refusal(
+                    f"{described(load)} reads a bound or an array's address, and cannot move before the loops",
+                    load,
+                )
     return way
 
 
@@ -127,7 +130,7 @@ def _refuse_if_written(band: Band, load: NestAccess) -> None:
     for store in band.accesses:
         comes_first = band.steps.index(store.step) < band.steps.index(load.step)
         if band.meet(load, store, 0) or (comes_first and band.conflicts.may_alias(load, store)):
-            raise Refusal(f"{store} may change a bound or a base that {load} reads", store.instruction)
+            raise Refusal(f"{store} may change the bound or the address that {load} reads", store.instruction)
 
 
 def _limits(space: IterationSpace, computed: list[Polynomial], ranges: Sequence[Range]) -> list[Polynomial]:
@@ -160,7 +163,7 @@ def _limits(space: IterationSpace, computed: list[Polynomial], ranges: Sequence[
 
     limit = next((limit for limit in _LIMITS if all(size(number, limit) < ROOM for number in computed)), None)
     if limit is None:
-        raise Refusal("its bounds or addresses might not fit in 64 bits")
+        raise Refusal("their bounds or addresses might not fit in 64 bits")
     parameters = filter(is_fixed, map(Polynomial.symbol, in_order(used)))
     limits = (end for parameter in parameters for end in (parameter + limit, parameter * -1 + limit))
     return [end for end in limits if not space.assumptions.proves(end)]

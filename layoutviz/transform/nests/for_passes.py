@@ -65,14 +65,14 @@ def rewrite(context: Context, plans: Sequence[Plan] | Sequence[Fusion]) -> None:
         names = plan.nest.loops if isinstance(plan, Plan) else [loop.name for loop in plan.loops]
         context.change(", ".join(names), words=plan.words, edit=plan.edit)
         if isinstance(plan, Plan) and plan.nest_count > 1:
-            context.note(f"Statements of {plan.nest} that lie outside its inner loop now have loops of their own.", at)
+            context.note(f"In {plan.nest}, the statements outside the inner loop now have loops of their own.", at)
         if plan.conditions:
-            message = f"The new loops run if {', '.join(plan.conditions)}; otherwise the original ones do."
+            message = f"The new loops run if {' and '.join(plan.conditions)}; otherwise the original ones do."
             if plan in tested_in_this_run and running.isdisjoint(access.access_id for access in _accesses(plan)):
                 message += " With these arguments that test fails, so nothing changes."
             context.note(message, at)
     if tested_in_this_run and (overlapping := _overlapping(context)):
-        context.note(f"{overlapping} are placed so that they overlap; a nest that tests for that runs as it was.")
+        context.note(f"{overlapping} overlap in memory, so where the code tests for that, the original loops run.")
 
 
 def _apply(module: Module, plans: Sequence[Plan] | Sequence[Fusion]) -> None:
@@ -107,12 +107,12 @@ def _overlapping(context: Context) -> str:
 
 def dependence_table(nest: Nest, loops: Sequence[str] = ()) -> Table:
     """Returns a table for `Context.show` of `nest.dependences(loops)`, or of why they are not known."""
-    rows, caption = [], "These loops carry none."
+    rows, caption = [], "No iteration of these loops depends on another."
     try:
         for dependence in nest.dependences(loops):
             ends = dependence.source_text, dependence.sink_text
             rows.append(Row((dependence.kind, *ends, ", ".join(dependence.loops), dependence.vector)))
-            caption = "A distance counts iterations; < and > stand for any, on and back."
+            caption = "A distance counts iterations of each loop; < means any later one, and > any earlier one."
     except Refusal as refusal:
-        caption = f"Not known: {refusal}."
+        caption = f"The dependences are not known: {refusal}."
     return Table(f"Dependences of {nest}", ("kind", "from", "to", "loops", "distance"), tuple(rows), caption)

@@ -177,8 +177,7 @@ class FusionAnalysis:
             for vector in filter(runs_backwards, meeting.directions(self._indices)):
                 dependence = meeting.dependence(self._indices, vector)
                 unknown = next((access for access in (source, sink) if not access.base), None)
-                doubt = f"; that is assumed, because the address of {unknown} is not linear" if unknown else ""
-                raise Refusal(f"that would reverse {dependence}{doubt}", sink.instruction)
+                raise Refusal(dependence.why_not("that", str(unknown or "")), sink.instruction)
 
     @cached_property
     def temporaries(self) -> dict[Instruction, list[NestAccess]]:

@@ -83,8 +83,8 @@ class Fusion:
     @property
     def words(self) -> str:
         """What to change, for those who do it by hand."""
-        condition = f" That is right if {', '.join(self.conditions)}." if self.conditions else ""
-        return f"Make one of {self}, with their bodies in the same order.{condition}"
+        condition = f" That is only correct if {' and '.join(self.conditions)}." if self.conditions else ""
+        return f"Make one loop of {self}, with their bodies in the same order.{condition}"
 
     @property
     def edit(self) -> FuseLoops | None:

@@ -26,6 +26,7 @@ from layoutviz.transform.nests.checks import checks_for
 from layoutviz.transform.nests.function_copy import FunctionCopy, drop_dead_branches
 from layoutviz.transform.nests.generate import NestGenerator, is_spare, splice
 from layoutviz.transform.nests.pieces import Distribution, NestPiece, require_some_work
+from layoutviz.units import listed
 
 
 class Nest:
@@ -44,7 +45,7 @@ class Nest:
         """The accesses of the innermost loop."""
 
     def __str__(self) -> str:
-        return f"the nest over {', '.join(self.loops)}{on_line(self._accesses[0])}"
+        return f"the loops over {listed(self.loops, len(self.loops))}{on_line(self._accesses[0])}"
 
     @cached_property
     def _space(self) -> IterationSpace:
@@ -204,7 +205,7 @@ class Plan:
         band, pieces = analysis.band, analysis.distribution.pieces
         for link in analysis.links:
             if pieces.index(analysis.piece_of[link.source]) > pieces.index(analysis.piece_of[link.sink]):
-                raise band.broken(link, "giving the statements outside the inner loop a nest of their own")
+                raise band.broken(link, "giving the statements outside the inner loop their own loops")
         self._nests = [(piece, self._ranges(piece, order, tiles)) for piece in pieces]
         self.checks = checks_for(band, list(analysis.piece_of), [loop for _, ranges in self._nests for loop in ranges])
 
@@ -262,17 +263,18 @@ class Plan:
         """What to change, for those who do it by hand."""
         names = self._names
         order = ", ".join(names[level] for level in self._order)
-        tiles = [f"{names[level]} by {self._tiles[level]}" for level in self._order if level in self._tiles]
+        tiles = [f"{self._tiles[level]} values of {names[level]}" for level in self._order if level in self._tiles]
         if tiles:
-            sentences = [f"In {self.nest}, cut {', '.join(tiles)}, and run the loops inside a tile as {order}."]
+            sentences = [f"Cut {self.nest} into tiles of {' by '.join(tiles)}."]
+            sentences.append(f"Inside a tile, run the loops in the order {order}, outermost first.")
         else:
-            sentences = [f"In {self.nest}, put the loops in the order {order}."]
+            sentences = [f"Put {self.nest} in the order {order}, outermost first."]
         if self.nest_count > 1:
-            sentences.append("Give the statements outside the inner loop loops of their own.")
+            sentences.append("Move the statements outside the inner loop into loops of their own.")
         if self.band.kept:
             sentences.append("Keep the running value in the array element that it ends in.")
         if self.conditions:
-            sentences.append(f"That is right if {', '.join(self.conditions)}.")
+            sentences.append(f"That is only correct if {' and '.join(self.conditions)}.")
         return " ".join(sentences)
 
     @property

@@ -39,7 +39,7 @@ class NestPiece:
     @property
     def where(self) -> str:
         """Its place in words, for a refusal."""
-        return "in another loop of the nest" if self.level else "after the nest"
+        return "in another of these loops" if self.level else "after these loops"
 
 
 class Distribution:
@@ -59,7 +59,7 @@ class Distribution:
                 self._gather(piece, roots)
                 self.pieces.insert(0, piece)
         if not any(piece.level == len(band.loops) for piece in self.pieces):
-            raise Refusal("the innermost loop makes no access", band.loops[-1].latches[0].terminator)
+            raise Refusal("the innermost loop has no load or store", band.loops[-1].latches[0].terminator)
 
     def _roots(self, piece: NestPiece) -> list[Value]:
         """Returns what the piece must compute for its own sake, and gives it its stand-ins."""
@@ -174,4 +174,4 @@ def require_some_work(band: Band, piece: NestPiece) -> None:
             if is_fixed(condition):
                 assumptions.require(condition)
     except Unprovable:
-        raise Refusal("its inner loop never runs", band.loops[-1].latches[0].terminator) from None
+        raise Refusal("the inner loop never runs", band.loops[-1].latches[0].terminator) from None

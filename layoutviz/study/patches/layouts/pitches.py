@@ -45,7 +45,7 @@ class Pitch:
         """Returns the names that now have padded rows."""
         flow, subject = self.flow, self.subject
         rows.take_in_copies(flow)
-        exported = (f"other files may index {each.name} with the old pitch" for each in subject.exported(flow))
+        exported = (f"other files may index {each.name} with the old row length" for each in subject.exported(flow))
         subject.refuse(flow.strangers, flow.escapes, flow.other_types, exported, self._obstacles())
         subject.refuse(subject.unseen_uses(flow, allows_elements=False))
         parts = flow.parts

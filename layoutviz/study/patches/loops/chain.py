@@ -84,7 +84,9 @@ class Chain:
     def _check_text(self) -> None:
         for level, (header, loop) in enumerate(zip(self.headers, self.loops, strict=True)):
             for variable in self._scalars.exposed([header.span]) & self._written - set(self.counters[:level]):
-                raise self._scalars.refusal(variable, "is set inside the nest and used in a header", header.span)
+                raise self._scalars.refusal(
+                    variable, "is set inside the loops and used in a loop's header", header.span
+                )
             if self.counters[level] in self._scalars.written([statement.span for statement in loop.body]):
                 raise self._scalars.refusal(header.counter, "is changed inside its loop", header.span)
         for group in self._before + self._after:
@@ -256,14 +258,14 @@ class Chain:
                 names |= statement.names
         where = (group.statements or self.loops)[0].span
         for variable in sorted(scalars.exposed(_spans(copies) + spans) & self._written - free):
-            raise scalars.refusal(variable, "carries a value from one part of the nest to another", where)
+            raise scalars.refusal(variable, "carries a value from one part of the loops to another", where)
         for variable in sorted(wanted):
             setters = [statement for statement in copies if variable in scalars.written([statement.span])]
             for other in self.groups:
                 is_set_there = variable in scalars.written(_spans([s for s in other.statements if s not in copies]))
                 is_here = (other.level, other.is_after) == (group.level, group.is_after)
                 if is_set_there and (not is_here or any(levels[setter] < group.level for setter in setters)):
-                    raise scalars.refusal(variable, "is set in several parts of the nest", where)
+                    raise scalars.refusal(variable, "is set in several parts of the loops", where)
         for statement in copies:
             if scalars.has_effect(statement) or scalars.written([statement.span]) & free:
                 raise NoPatch(f"the statement at {self._source.place(statement.span)} would have to run twice")

@@ -78,9 +78,7 @@ def reordered(
     by_header = {analysed.originals[loop.header]: loop for loop in analysed.flow.loops}
     in_ir = [by_header[header] for header in code.headers]
     if any(inner.parent is not outer for outer, inner in pairwise(in_ir)):
-        raise NoPatch(
-            f"the source has more loops in the nest at {dialect.source.place(loops[0].span)} than the compiler"
-        )
+        raise NoPatch(f"the source has more nested loops at {dialect.source.place(loops[0].span)} than the compiler")
 
     def analyse(requires_work: bool) -> Plan:
         analysis = BandAnalysis(Band(analysed, in_ir), requires_work=requires_work)
@@ -120,7 +118,7 @@ def _new_loops(dialect: Dialect, chain: Chain, plan: Plan, kept: int, tiles: dic
     def order_of(group: Group) -> list[int]:
         order = plan.order_of(group.level + kept, is_after=group.is_after)
         if order is None:
-            raise NoPatch(f"the statements in the nest at {dialect.source.place(loops[0].span)} cannot be told apart")
+            raise NoPatch(f"the statements in the loops at {dialect.source.place(loops[0].span)} cannot be told apart")
         return [level - kept for level in order[kept:]]
 
     if chain.is_perfect and not any(loop.pragmas for loop in loops):
