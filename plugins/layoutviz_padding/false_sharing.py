@@ -155,6 +155,6 @@ class SharingSearch:
             if inside and member.record.element and member.size <= MOST_PARTS * member.record.element.size:
                 return replace(plan, members={**plan.members, array.name: member})
         self._told.missed(
-            f"The threads share the fields of {array.shown_name} falsely. The pass struct-layout can move those apart."
+            f"The false sharing is between the fields of {array.shown_name}. The pass struct-layout can part them."
         )
         return plan

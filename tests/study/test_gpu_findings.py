@@ -33,8 +33,8 @@ OPENCL = """kernel void k(global float *out) {
     ],
 )
 def test_messages_have_the_words_of_the_files_language(command, name, source, own, foreign, write, capsys):
-    assert main([command, str(write(name, source)), "--block", "32"]) == 0
-    printed = capsys.readouterr().out
+    assert main([command, str(write(name, source)), "--block", "32", "--verbose"]) == 0
+    printed = capsys.readouterr().out.lower()
     assert re.search(own, printed, re.DOTALL) and not re.search(foreign, printed)
 
 

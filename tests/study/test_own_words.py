@@ -196,7 +196,7 @@ def test_a_gap_after_each_row_is_offered_only_where_every_row_can_move(rows, is_
     options = {option.name for option in evaluation.run("padding", evaluation.before, apply=False).options}
     assert ("gap.table[*]" in options) == is_offered
     remarks = evaluate(CASES / "row_pointers.c", passes=("padding:pad=0",), **settings).report().remarks
-    assert any("one pool" in remark.message for remark in remarks) != is_offered
+    assert any("simulated as one" in remark.message for remark in remarks) != is_offered
 
 
 @needs_clang

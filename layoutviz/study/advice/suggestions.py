@@ -113,11 +113,10 @@ class Suggestion:
 
     @property
     def _prediction(self) -> str:
-        if not self.gpu:
-            source = ", estimated from samples" if self.is_estimate else ""
-            return f"predicted speed-up {self.predicted_speedup:.2f}×{source}"
-        cost = "estimated cost" if self.is_estimate else "cost"
-        return f"{cost} {'−' if self.gain >= 0 else '+'}{abs(self.gain):.1%}"
+        source = ", estimated from samples" if self.is_estimate else ""
+        if self.gpu:
+            return f"memory requests cost {abs(self.gain):.1%} {'less' if self.gain >= 0 else 'more'}{source}"
+        return f"predicted speed-up {self.predicted_speedup:.2f}×{source}"
 
     @property
     def verdict(self) -> str:

@@ -13,7 +13,7 @@ from layoutviz.study.reports.site_figures import SiteFigures
 from layoutviz.units import counted, listed
 
 _WORD = re.compile(r"(?<![\w.])(?<!\d )[A-Za-z_$](?:[\w$#]|\.(?=\w))*")  # after a number comes a unit, such as B
-_PLAIN_WORDS = re.compile(r"A|a|an|as|at|by|code|data|gap|in|is|it|lines?|memory|new|of|on|one|rows?|run|to")
+_PLAIN_WORDS = re.compile(r"A|a|an|as|at|by|cache|code|data|gap|in|is|it|lines?|memory|new|of|on|one|rows?|run|to")
 _AFTER_A_NAME = re.compile(r"[\[,.:;)]|$| (?:and|or|is|are|has|cannot|keeps|stays?|by)\b")
 
 
