@@ -42,6 +42,7 @@ class PluginError(LayoutvizError):
     """A plugin failed to load, raised, wrote invalid IR, hung or ended its process."""
 
     traceback = ""  # from the plugin's own code on
+    plugin = ""  # the name of the one whose code failed, if that is known
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:

@@ -93,7 +93,13 @@ def _add_input(parser: argparse.ArgumentParser, *, required: bool = True) -> Non
     ):
         add(flag, metavar=metavar, type=_pair, action="append", default=[], help=text)
     add("--target", metavar="NAME_OR_FILE", help="a bundled target, host, or a TOML file (default: zen4)")
-    add("--cache", metavar="SIZE:WAYS:LINE[:POLICY]", action="append", default=[], help="replace the levels; L1 first")
+    add(
+        "--cache",
+        metavar="SIZE:WAYS:LINE[:POLICY[:INDEX]]",
+        action="append",
+        default=[],
+        help="replace the levels; L1 first",
+    )
     add("--pass", dest="passes", metavar="NAME[:KEY=VALUE,…]", action="append", default=[], help="append a pass")
     add("--threads", metavar="N", type=int, help="of a parallel region that does not fix their number (default: 4)")
     add("--grid", metavar="X[,Y[,Z]]", help="a GPU launch's blocks, or work-groups")
@@ -246,6 +252,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     elif command == "targets":
         meaning = "describe this one, with its sources; or `calibrate`, to measure this machine"
         parser.add_argument("name", metavar="NAME_OR_FILE", nargs="?", help=meaning)
+        _add_plugin(parser)
     return parser
 
 

@@ -30,6 +30,7 @@ from layoutviz.engine.kernel.kernel import DEFAULT_LOOP_LIMIT
 from layoutviz.engine.progress import Checkpoint, no_checkpoint
 from layoutviz.errors import InputError, UsageError, unknown
 from layoutviz.hosting.faults import has_open_note
+from layoutviz.plugin.cache_levels import runnable_target
 from layoutviz.plugin.discovery import Failure, Registry
 from layoutviz.readers import examples as bundled
 from layoutviz.study.opening import resolved, stored
@@ -301,7 +302,7 @@ def targets(options: Namespace) -> int:
         _say(f"Saved {calibrate()}. The targets `host` and `{CALIBRATED}` now have these figures.", "")
         options.name = CALIBRATED
     if options.name:
-        target = find_target(options.name)
+        target = runnable_target(find_target(options.name), Registry())
         _say(f"{target.name}: {target.title} ({target.triple})", "")
         for level in target.levels_and_tlb:
             users = "" if target.gpu else f"; {level.users}"

@@ -31,6 +31,7 @@ WRITTEN = np.dtype([("bytes", "u8", 2), ("address", "i8"), ("site", "i4"), ("thr
 NOTICE = np.dtype([(name, "i8") for name in ("line", "thread", "cause", "misses", "write_backs")])
 TAKING = np.dtype([(name, "i8") for name in ("miss", "is_true", "address", "site", "thread")])
 SHARING = np.dtype([("key", "i8", 3), *((name, "i8") for name in ("misses", "address", "by_address", "low", "high"))])
+CALLBACK = CFUNCTYPE(c_int64, c_int64)  # `AskPlugin` in `cores.c`
 
 
 class _ArrayOf:
@@ -67,7 +68,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {  # the result, and then the argument
         *(None, _INTS, _RECORDS, *[_INTS] * 4, _WRITTEN, _WAYS, *[_INTS] * 3, _INTS_32),
         *(_NUMBER, _INTS, _INTS, _NUMBER, _BOOLS, *[_INTS] * 4),
         *[_INTS] * 6,
-        *(_INTS, _INTS, _INTS, _OUTCOMES, _INTS_32, *[_NOTICES] * 3, _TAKINGS, _INTS),
+        *(_INTS, _INTS, _INTS, _OUTCOMES, _INTS_32, *[_NOTICES] * 3, _TAKINGS, _INTS, CALLBACK),
     ),
     "find_keys": (_NUMBER, _NUMBER, _INTS, _INTS, _NUMBER, _INTS),
     "tally_sharing": (_NUMBER, _NUMBER, _TAKINGS, *[_INTS] * 6, _NUMBER, _NUMBER, _SHARINGS, _INTS),

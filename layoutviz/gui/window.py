@@ -212,6 +212,7 @@ class MainWindow(QMainWindow):
         self.controller.interim_results.connect(self._show_results)
         self.controller.sketched.connect(self._show_sketch)
         self.answers.answered.connect(lambda snapshot: self.plugins.show_plugins(snapshot.plugins))
+        self.answers.answered.connect(lambda snapshot: self.caches.show_plugins(snapshot.plugins))
         self.answers.overdue.connect(partial(self._mark_out_of_date, WORKING))
         self.answers.settled.connect(self.settled)
         for part in (self.flags, self.parameters, self.launch, self.files, self.captures, self.exports):

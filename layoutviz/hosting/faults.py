@@ -36,6 +36,7 @@ _DEFAULT_SECONDS, _MOST_SECONDS = "10", 1e6
 
 _OURS = Path(__file__).parents[1]
 _CALLERS = frozenset((_OURS / "plugin", _OURS / "pipeline"))  # the folders that load plugins and run passes
+_CACHE_CALLER = _OURS / "engine" / "machine" / "plugin_calls.py"  # of policies and set indices, from any thread
 _MOST_FRAMES = 30
 
 
@@ -233,12 +234,20 @@ def _error_from_exception(cause: str, error: BaseException) -> PluginError:
 
 def _frames_in_dump(dump: str) -> list[FrameSummary]:
     """Returns the frames under the call into the plugin, from the text that `faulthandler` wrote."""
-    for thread in reversed(dump.split("\n\n")):  # the main thread, which calls plugins, is listed last
-        lines = re.findall(r'^  File "(.*)", line (\d+) in (.*)$', thread, re.MULTILINE)
-        frames = [FrameSummary(_unescaped(file), int(line), name) for file, line, name in reversed(lines)]
+    threads = [_frames_of_thread(text) for text in dump.split("\n\n")]
+    for frames in threads:
+        calls = [number for number, frame in enumerate(frames) if Path(frame.filename) == _CACHE_CALLER]
+        if calls:
+            return frames[calls[-1] :]
+    for frames in reversed(threads):  # the main thread, which calls all other plugins, is listed last
         if any(map(_is_ours, frames)):
             return list(dropwhile(lambda frame: _CALLERS.isdisjoint(Path(frame.filename).parents), frames)) or frames
     return []
+
+
+def _frames_of_thread(dump: str) -> list[FrameSummary]:
+    lines = re.findall(r'^  File "(.*)", line (\d+) in (.*)$', dump, re.MULTILINE)
+    return [FrameSummary(_unescaped(file), int(line), name) for file, line, name in reversed(lines)]
 
 
 def _unescaped(file: str) -> str:

@@ -15,12 +15,14 @@ from layoutviz.errors import InputError
 from layoutviz.files import read_bytes
 from layoutviz.folders import user_folder
 
-Kind = Literal["pass", "reader", "finder", "view", "target"]
+Kind = Literal["pass", "reader", "finder", "view", "policy", "set index", "target"]
 _GROUPS: dict[str, Kind] = {
     "layoutviz.passes": "pass",
     "layoutviz.readers": "reader",
     "layoutviz.finders": "finder",
     "layoutviz.views": "view",
+    "layoutviz.policies": "policy",
+    "layoutviz.set_indices": "set index",
     "layoutviz.targets": "target",
 }
 _GIVEN = "LAYOUTVIZ_PLUGINS"  # in the environment, so that workers inherit it

@@ -10,11 +10,11 @@ from typing import ClassVar
 from layoutviz.pipeline.context import Context
 from layoutviz.pipeline.options import Option, OptionValue
 
-API_VERSION = 2  # rises when something is added
+API_VERSION = 3  # rises when something is added
 
 
 class Plugin:
-    """What passes, readers, finders and views have in common. The first line of a plugin's docstring is its summary."""
+    """What all kinds of plugin have in common. The first line of a plugin's docstring is its summary."""
 
     needs_api: ClassVar[int] = 1
     plugin_name: ClassVar[str] = ""  # where no entry point names it; by default the class's name, as `like-this`

@@ -12,7 +12,7 @@ from layoutviz.analysis.names import value_names
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.analysis.spaces import access_kind
 from layoutviz.engine.kernel.kernel import HUGE_PAGE, ArrayLayout
-from layoutviz.engine.machine.indexing import set_of
+from layoutviz.engine.machine.indexing import set_of, sets_reached
 from layoutviz.engine.machine.observers.counts import Cost
 from layoutviz.engine.trace.shapes.model import Array, ArrayAccess
 from layoutviz.errors import InputError
@@ -25,6 +25,7 @@ from layoutviz.pipeline.context import AccessNote, Context
 from layoutviz.pipeline.exhibits import Emphasis, Graph, Heatmap, Node, Row, Table
 from layoutviz.pipeline.options import Option, option
 from layoutviz.pipeline.passes import API_VERSION, Pass
+from layoutviz.plugin.cache_rules import ReplacementPolicy, SetIndex
 from layoutviz.plugin.extensions import Accesses, Cause, Finder, Reader, Result, Site, View
 from layoutviz.targets.instruction_set import AccessKind, Address, InstructionSet
 from layoutviz.targets.model import CacheLevel, Target, VectorRules
@@ -68,8 +69,10 @@ __all__ = [
     "Polynomial",
     "Reader",
     "Reference",
+    "ReplacementPolicy",
     "Result",
     "Row",
+    "SetIndex",
     "Site",
     "Table",
     "Target",
@@ -87,6 +90,7 @@ __all__ = [
     "option",
     "references",
     "set_of",
+    "sets_reached",
     "types",
     "value_names",
     "values",

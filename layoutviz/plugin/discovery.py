@@ -12,6 +12,7 @@ from layoutviz.hosting import places
 from layoutviz.hosting.places import Kind
 from layoutviz.pipeline.options import Option
 from layoutviz.pipeline.passes import Pass
+from layoutviz.plugin.cache_levels import BUILT_IN, runnable_target
 from layoutviz.plugin.loading import FoundPlugin, displaced, from_class, from_entry, from_file
 from layoutviz.targets.catalogue import bundled_names, find_target
 
@@ -61,11 +62,20 @@ class Registry:
         plugins = []
         for plugin in sorted(candidates, key=lambda plugin: (not plugin.is_bundled, plugin.is_whole_file)):
             winner = winners.setdefault((plugin.kind, plugin.name), plugin)
-            plugins.append(plugin if winner is plugin or plugin.is_whole_file else displaced(plugin, winner))
+            if plugin.name.lower() in BUILT_IN.get(plugin.kind, ()):
+                plugins.append(displaced(plugin, "layoutviz"))
+            elif winner is plugin or plugin.is_whole_file:
+                plugins.append(plugin)
+            else:
+                plugins.append(displaced(plugin, winner.origin))
         return plugins
 
+    def of_kind(self, kind: Kind) -> list[FoundPlugin]:
+        """Returns the plugins of a kind, whether they work or not. It imports no installed one."""
+        return [plugin for plugin in self._all() if plugin.kind == kind]
+
     def working(self, kind: Kind) -> list[FoundPlugin]:
-        return sorted((plugin for plugin in self._all() if plugin.kind == kind and not plugin.error), key=_position)
+        return sorted((plugin for plugin in self.of_kind(kind) if not plugin.error), key=_position)
 
     def failures(self, *kinds: Kind) -> list[Failure]:
         """Returns the failures to load a plugin of these kinds, or any plugin that is a single file."""
@@ -73,7 +83,7 @@ class Registry:
         return [Failure.of(plugin.name, plugin.error) for plugin in wanted if plugin.error]
 
     def find_pass(self, name: str) -> FoundPlugin:
-        passes = [plugin for plugin in self._all() if plugin.kind == "pass"]
+        passes = self.of_kind("pass")
         for plugin in passes:
             if plugin.name == name:
                 return plugin
@@ -84,7 +94,7 @@ class Registry:
         raise UsageError(cause)
 
     def describe(self) -> list[PluginInfo]:
-        return [*map(_described, sorted(self._all(), key=_position)), *_described_targets()]
+        return [*map(_described, sorted(self._all(), key=_position)), *_described_targets(self)]
 
 
 def _position(plugin: FoundPlugin) -> tuple[bool, int]:
@@ -103,13 +113,13 @@ def _described(plugin: FoundPlugin) -> PluginInfo:
     return PluginInfo(*identity, "" if is_made_up else text.partition("\n")[0], options, files=plugin.files)
 
 
-def _described_targets() -> Iterable[PluginInfo]:
+def _described_targets(plugins: Registry) -> Iterable[PluginInfo]:
     for name, file in places.target_files().items():
         summary, failure = "", None
         try:
             if name in ("auto", "host", *bundled_names()):
                 raise PluginError(f"the target {name} of {file.origin} is left out: layoutviz has one of that name")
-            summary = find_target(name).title
+            summary = runnable_target(find_target(name), plugins).title
         except LayoutvizError as error:
             failure = Failure.of(name, error)
         yield PluginInfo(name, "target", file.origin, file.version, summary, failure=failure, files=(file.path,))

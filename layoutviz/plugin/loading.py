@@ -7,8 +7,8 @@ import inspect
 import re
 import sys
 import zlib
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial, reduce
 from importlib import import_module
@@ -22,9 +22,17 @@ from layoutviz.hosting.faults import guarded
 from layoutviz.hosting.places import Entry, Kind
 from layoutviz.pipeline.options import Option, options_of
 from layoutviz.pipeline.passes import API_VERSION, Pass, Plugin
+from layoutviz.plugin.cache_rules import ReplacementPolicy, SetIndex
 from layoutviz.plugin.extensions import Finder, Reader, View
 
-_BASES: dict[Kind, type[Plugin]] = {"pass": Pass, "reader": Reader, "finder": Finder, "view": View}
+_BASES: dict[Kind, type[Plugin]] = {
+    "pass": Pass,
+    "reader": Reader,
+    "finder": Finder,
+    "view": View,
+    "policy": ReplacementPolicy,
+    "set index": SetIndex,
+}
 _MOST_WATCHED = 200
 
 
@@ -49,8 +57,15 @@ class FoundPlugin:
     def is_from_a_single_file(self) -> bool:
         return bool(self.top) and self.origin == str(self.top)
 
-    def running(self, failure: str = "failed") -> AbstractContextManager[None]:
-        return guarded(f"{self.origin} {self.title}", self.title, failure, is_trusted=self.is_bundled)
+    @contextmanager
+    def running(self, failure: str = "failed") -> Iterator[None]:
+        """Runs a `with` block as this plugin's code."""
+        try:
+            with guarded(f"{self.origin} {self.title}", self.title, failure, is_trusted=self.is_bundled):
+                yield
+        except PluginError as error:
+            error.plugin = error.plugin or self.name  # a pass may have run into a policy's failure
+            raise
 
     @cached_property
     def files(self) -> tuple[Path, ...]:
@@ -129,7 +144,9 @@ def _from_source(path: Path, source: str) -> list[FoundPlugin]:
             exec(compile(source, path, "exec", dont_inherit=True), vars(module))
         classes = _plugins_defined_in(module)
         if not classes:
-            raise PluginError("it defines no subclass of Pass, Reader, Finder or View", str(path))
+            raise PluginError(
+                "it defines no subclass of Pass, Reader, Finder, View, ReplacementPolicy or SetIndex", str(path)
+            )
     except LayoutvizError as error:
         return [_broken(path, error)]
     return [from_class(plugin, path) for plugin in classes if not _is_only_a_base(plugin)]
@@ -152,6 +169,6 @@ def _broken(path: Path, error: LayoutvizError) -> FoundPlugin:
     return FoundPlugin("pass", _hyphenated(path.stem), str(path), "", partial(_raise, error), path, is_whole_file=True)
 
 
-def displaced(loser: FoundPlugin, winner: FoundPlugin) -> FoundPlugin:
-    error = PluginError(f"{loser.title} of {loser.origin} is left out: {winner.origin} has one of that name")
+def displaced(loser: FoundPlugin, origin_of_winner: str) -> FoundPlugin:
+    error = PluginError(f"{loser.title} of {loser.origin} is left out: {origin_of_winner} has one of that name")
     return dataclasses.replace(loser, fetch=partial(_raise, error))

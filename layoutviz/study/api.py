@@ -27,6 +27,7 @@ from layoutviz.files import TomlFile
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT
 from layoutviz.pipeline.context import Remark
 from layoutviz.pipeline.options import OptionValue, format_pass_text, parse_pass_text
+from layoutviz.plugin.cache_levels import runnable_levels
 from layoutviz.plugin.discovery import PluginSource, Registry
 from layoutviz.plugin.extensions import Accesses
 from layoutviz.readers.numpy_views import spec_for_arrays
@@ -175,7 +176,7 @@ def load(
     """
     more_files: list[str] = []
     session = Session()
-    session.plugins = Registry([plugins] if isinstance(plugins, str | os.PathLike | type) else plugins)
+    session.plugins = _registry(plugins)
     numbers = {name: parse_number(name, str(value)) for name, value in (args or {}).items()}
     if isinstance(file, Mapping):
         name, data = "arrays", {**file, **(data or {})}
@@ -207,6 +208,11 @@ def load(
     return Study(session, resolved(given))
 
 
+def _registry(plugins: Iterable[PluginSource]) -> Registry:
+    """One file or class alone stands for a list of one."""
+    return Registry([plugins] if isinstance(plugins, str | os.PathLike | type) else plugins)
+
+
 def _texts(given: Sequence[str]) -> tuple[str, ...]:
     """One text alone stands for a list of one."""
     return (given,) if isinstance(given, str) else tuple(given)
@@ -216,10 +222,16 @@ def _extents(name: str, given: int | Sequence[int] | None) -> Triple | None:
     return None if given is None else parse_extents(name, ",".join(map(str, np.ravel(given))))
 
 
-def simulate(addresses: ArrayLike, caches: Sequence[str] = ("32K:8:64",), classify: bool = False) -> Simulation:
-    """Runs one-byte loads through caches given as `SIZE:WAYS:LINE[:POLICY]`, L1 first."""
+def simulate(
+    addresses: ArrayLike,
+    caches: Sequence[str] = ("32K:8:64",),
+    classify: bool = False,
+    *,
+    plugins: Iterable[PluginSource] = (),
+) -> Simulation:
+    """Runs one-byte loads through caches given as `SIZE:WAYS:LINE[:POLICY[:INDEX]]`, L1 first."""
     flat = np.ravel(addresses)
     if flat.size and (flat.dtype.kind not in "iu" or (flat.dtype.kind == "i" and flat.min() < 0)):
         raise UsageError("addresses must be whole numbers, none negative")
-    levels = count_addresses(flat, parse_caches(caches), classify=classify)
+    levels = count_addresses(flat, runnable_levels(parse_caches(caches), _registry(plugins)), classify=classify)
     return Simulation([LevelReport.of(counts) for counts in levels])

@@ -17,6 +17,7 @@ from layoutviz.pipeline.options import parse_pass_text
 from layoutviz.pipeline.run import PassRun, check_pass, run_pass
 from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.pipeline.store import Key, Result, Store
+from layoutviz.plugin.cache_levels import runnable_levels, runnable_target
 from layoutviz.plugin.discovery import Failure, Registry
 from layoutviz.readers.detect import Opened, kind_of, open_file, path_of
 from layoutviz.readers.languages import LANGUAGES
@@ -91,7 +92,7 @@ class Evaluation:
         headers = () if settings.has_several_files else tuple(map(file_version, settings.included_files()))
         self._file_version = settings.files, contents, headers, settings.compiler_flags, self._compiled_for
         if settings.caches:
-            parse_caches(settings.caches)  # so that bad ones fail before the file is read
+            runnable_levels(parse_caches(settings.caches), session.plugins)  # bad ones fail before the file is read
 
     def with_passes(self, passes: Sequence[str]) -> Evaluation:
         return Evaluation(self.session, replace(self.settings, passes=tuple(passes)), self.is_preview)
@@ -170,6 +171,7 @@ class Evaluation:
     @cached_property
     def target(self) -> Target:
         target = (self._named_target or find_target(default_target(self.opened))).with_caches(self.settings.caches)
+        target = runnable_target(target, self.session.plugins)
         is_cuda = kind_of(self.settings.file, self.settings.text) in ("cuda", "hip")
         return replace(target, words=CUDA_WORDS) if is_cuda else target
 

@@ -122,5 +122,10 @@ def target_text(base: str, caches: Sequence[CacheLevel], title: str) -> str:
             table["tlb"] = {"entries": host.tlb.lines, "ways": host.tlb.ways}
         table["speeds"] = msgspec.to_builtins(host.speeds)
     table["notes"] = [note_on_hand_made_caches(base_name)]
-    levels = [{"size": level.size, "ways": level.ways, "line": level.line, "policy": level.policy} for level in caches]
+    levels = []
+    for level in caches:
+        keys_of_level = {"size": level.size, "ways": level.ways, "line": level.line, "policy": level.policy}
+        if not level.is_modular:
+            keys_of_level["set_index"] = level.set_index
+        levels.append(keys_of_level)
     return tomli_w.dumps({"version": FORMAT_VERSION} | table | {"title": title, "cache": levels})

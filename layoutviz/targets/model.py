@@ -5,32 +5,30 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from layoutviz.errors import UsageError, unknown
+from layoutviz.errors import UsageError
 from layoutviz.targets.figures import SourcedFigure
 from layoutviz.targets.instruction_set import InstructionSet, Space, instruction_set_of
+from layoutviz.targets.plugin_code import KnownSets, PluginCode
 from layoutviz.targets.speeds import Speeds
 from layoutviz.targets.words import OPENCL_WORDS, GpuWords
-from layoutviz.units import counted, format_size, listed, parse_size
+from layoutviz.units import counted, exact_size, format_size, listed, parse_size
 
-# The replacement policies, and how each chooses its victim. Target files, `--cache` and the window all take them from
-# here. To add one, list it here and simulate it in `engine/machine/policies.py`.
+# The replacement policies that are built in, and how each chooses its victim. Any other name is a plugin's.
 POLICIES = {
     "lru": "least recently used",
     "fifo": "first in",
     "plru": "where the tree's bits point",
     "random": "drawn at random",
 }
-if TYPE_CHECKING:
-    Policy = str
-else:
-    Policy = Literal[tuple(POLICIES)]  # so that msgspec checks the names in target files
+MODULO = "modulo"  # the set index that is built in: a line's number modulo the number of sets
 Indexing = Literal["virtual", "physical", "hashed"]
 
 MAX_LINES = 1 << 24
 MAX_LINE_BYTES = 1 << 30
 MAX_LEVELS = 8
+MAX_PLUGIN_WAYS = 1024  # a plugin's policy is searched way by way, in Python
 ALL_CORES = 0  # in place of the number of cores that share a level
 HAND_MADE = "hand-made"  # the name of a target whose caches the user gave
 # Weights for ranking, in cycles, where a target states none.
@@ -92,13 +90,17 @@ class CacheLevel:
     size: int
     ways: int
     line: int
-    policy: Policy = "lru"
+    policy: str = "lru"
     latency: int | None = None
     replacement: str = ""  # the chip's real policy, where that is not `policy`
     inclusion: str = ""  # how the chip's level departs from "filled by the misses of the level above"
     indexing: Indexing = "virtual"
     cores: int = 1  # or ALL_CORES
     threads: int = field(default=1, compare=False, repr=False)  # of the run at hand; see `Target.running`
+    set_index: str = MODULO  # or a plugin's name
+    stated_at: tuple[str, int | None] | None = field(default=None, compare=False, repr=False)  # its file and line
+    policy_code: PluginCode | None = field(default=None, compare=False, repr=False)
+    set_index_code: PluginCode | KnownSets | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if min(self.size, self.ways, self.line) < 1:
@@ -109,6 +111,23 @@ class CacheLevel:
             raise ValueError(f"a level can have at most {MAX_LINES:,} lines of at most {format_size(MAX_LINE_BYTES)}")
         if self.policy == "plru" and self.ways > 64:
             raise ValueError("plru works with at most 64 ways")
+        if self.has_plugin_policy and self.ways > MAX_PLUGIN_WAYS:
+            raise ValueError(f"only lru, fifo and random work with more than {MAX_PLUGIN_WAYS:,} ways")
+
+    @property
+    def has_plugin_policy(self) -> bool:
+        """Whether a plugin chooses its victims."""
+        return self.policy not in POLICIES
+
+    @property
+    def is_modular(self) -> bool:
+        """Whether a line's set is its number modulo `sets`. Only then does a stride tell which sets a walk uses."""
+        return self.set_index == MODULO
+
+    @property
+    def has_plugins(self) -> bool:
+        """Whether its policy or its set index is a plugin's."""
+        return self.has_plugin_policy or not self.is_modular
 
     @property
     def is_tlb(self) -> bool:
@@ -143,9 +162,19 @@ class CacheLevel:
         """The geometry as `--cache` takes it, with the size rounded: `32K:8:64`."""
         return f"{format_size(self.size).replace(' ', '').removesuffix('iB')}:{self.ways}:{self.line}"
 
+    @property
+    def description(self) -> str:
+        """The level exactly as `--cache` takes it, such as `32K:8:64` or `32K:8:64:srrip:xor`."""
+        return cache_description(exact_size(self.size), self.ways, str(self.line), self.policy, self.set_index)
+
     def __str__(self) -> str:
         shape = f"{counted(self.sets, 'set')} × {counted(self.ways, 'way')} × {format_size(self.line)}"
-        return f"{format_size(self.size)}, {shape}" + ("" if self.policy == "lru" else f", {self.policy}")
+        parts = [format_size(self.size), shape]
+        if self.policy != "lru":
+            parts.append(self.policy)
+        if not self.is_modular:
+            parts.append(f"sets by {self.set_index}")
+        return ", ".join(parts)
 
 
 @dataclass(frozen=True)
@@ -241,6 +270,10 @@ class Target:
 
     def why_conflicts_are_estimated(self, level: CacheLevel) -> str:
         """Returns a phrase if the chip picks a line's set from more than the simulation knows, and otherwise ""."""
+        if not level.is_modular and level.indexing == "virtual":
+            return f"conflict misses hold only for these very addresses, since {level.set_index} picks the sets"
+        if not level.is_modular:
+            return f"conflict misses are an estimate, since {level.set_index} gets physical addresses on the chip"
         if level.indexing == "hashed":
             return "conflict misses are an estimate, since the chip picks sets by a hash of the address"
         if level.indexing == "physical" and level.size // level.ways > self.page:
@@ -264,8 +297,19 @@ class Target:
         return differences
 
 
+def cache_description(size: str, ways: int, line: str, policy: str, set_index: str) -> str:
+    """Returns the text of one `--cache`, without the defaults at its end."""
+    geometry = f"{size}:{ways}:{line}"
+    if set_index != MODULO:
+        return f"{geometry}:{policy}:{set_index}"
+    return geometry if policy == "lru" else f"{geometry}:{policy}"
+
+
 def parse_caches(descriptions: Sequence[str]) -> tuple[CacheLevel, ...]:
-    """Returns the levels that `SIZE:WAYS:LINE[:POLICY]` texts describe, L1 first. Raises `UsageError`."""
+    """Returns the levels that `SIZE:WAYS:LINE[:POLICY[:INDEX]]` texts describe, L1 first. Raises `UsageError`.
+
+    It loads no plugin, and so takes any name for one; `plugin.cache_levels.runnable_levels` checks those.
+    """
     if isinstance(descriptions, str):
         descriptions = [descriptions]
     if not 0 < len(descriptions) <= MAX_LEVELS:
@@ -298,13 +342,12 @@ def with_cores(levels: Sequence[CacheLevel], stated: Sequence[int | None]) -> tu
 def _parse_cache(text: str, name: str) -> CacheLevel:
     parts = [part.strip() for part in text.split(":")]
     try:
-        if len(parts) not in (3, 4) or not (parts[1].isdecimal() or parts[1].lower() == "full"):
-            raise ValueError("write SIZE:WAYS:LINE[:POLICY], such as 32K:8:64")
-        policy = parts[3].lower() if len(parts) == 4 else "lru"
-        if policy not in POLICIES:
-            raise ValueError(unknown("policy", policy, POLICIES))
+        if len(parts) not in (3, 4, 5) or not (parts[1].isdecimal() or parts[1].lower() == "full"):
+            raise ValueError("write SIZE:WAYS:LINE[:POLICY[:INDEX]], such as 32K:8:64")
+        policy = parts[3].lower() if len(parts) > 3 else "lru"
+        set_index = parts[4].lower() if len(parts) > 4 else MODULO
         size, line = parse_size(parts[0]), parse_size(parts[2])
         ways = int(parts[1]) if parts[1].isdecimal() else size // max(line, 1)
-        return CacheLevel(name, size, ways, line, policy)
+        return CacheLevel(name, size, ways, line, policy, set_index=set_index)
     except ValueError as error:
         raise UsageError(f"cache '{text}': {error}") from None

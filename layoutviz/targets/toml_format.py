@@ -15,12 +15,12 @@ from layoutviz.targets.instruction_set import Space, read_instruction_set
 from layoutviz.targets.model import (
     ALL_CORES,
     MAX_LEVELS,
+    MODULO,
     Banks,
     CacheLevel,
     Gpu,
     Indexing,
     Phases,
-    Policy,
     Target,
     VectorRules,
     with_cores,
@@ -47,7 +47,8 @@ class _CacheTable(msgspec.Struct):
     size: int | str
     ways: Positive | Literal["full"]
     line: int | str = 64
-    policy: Policy = "lru"
+    policy: str = "lru"
+    set_index: str = MODULO
     latency: Positive | None = None
     replacement: str = ""
     inclusion: str = ""
@@ -98,7 +99,11 @@ def parse_target(file: TomlFile, name: str) -> Target:
         for depth, table in enumerate(top.cache):
             where = ("cache", depth)
             cache = reader.read(table, _CacheTable, f"L{depth + 1}.", *where)
-            levels.append(_level(f"L{depth + 1}", cache))
+            level = _level(f"L{depth + 1}", cache)
+            key = "policy" if level.has_plugin_policy else "set_index"
+            if level.has_plugins:  # whose names can only be checked later
+                level = replace(level, stated_at=(file.name, file.line_of(*where, key)))
+            levels.append(level)
             cores.append(ALL_CORES if cache.cores == "all" else cache.cores)
         caches = with_cores(levels, cores)
         where, tlb = ("tlb",), None
@@ -149,7 +154,16 @@ def _level(name: str, cache: _CacheTable) -> CacheLevel:
     size, line = parse_size(cache.size), parse_size(cache.line)
     ways = size // max(line, 1) if cache.ways == "full" else cache.ways
     return CacheLevel(
-        name, size, ways, line, cache.policy, cache.latency, cache.replacement, cache.inclusion, cache.indexing
+        name,
+        size,
+        ways,
+        line,
+        cache.policy.lower(),
+        cache.latency,
+        cache.replacement,
+        cache.inclusion,
+        cache.indexing,
+        set_index=cache.set_index.lower(),
     )
 
 

@@ -7,9 +7,9 @@ From the best of them it doubles or halves one size at a time, for as long as th
 from __future__ import annotations
 
 from collections.abc import Iterator
-from math import gcd, prod
+from math import prod
 
-from layoutviz.plugin import Context, Row, Table
+from layoutviz.plugin import Context, Row, Table, sets_reached
 from layoutviz.plugin.nests import Nest, Plan, Refusal, cost_with, for_nests
 from layoutviz_tile.bands import Tiling, updating_loops
 
@@ -87,8 +87,7 @@ class TileSearch:
     def _room_in_sets(self, loop: str) -> int:
         """Returns how many of the loop's steps fit in the sets of L1 that they reach."""
         level = self._context.target.caches[0]
-        way_bytes = level.sets * level.line
-        sets = (way_bytes // gcd(steps[loop], way_bytes) for steps in self._steps if steps[loop] > level.line)
+        sets = (sets_reached(level, steps[loop]) for steps in self._steps if steps[loop] > level.line)
         return min([level.sets, *sets]) * level.ways
 
     def _seeds_for_registers(self) -> Iterator[Tiling]:

@@ -1,3 +1,4 @@
+import pickle
 import random
 from collections import Counter
 from dataclasses import replace
@@ -34,7 +35,8 @@ def accesses_of(stage, as_loads=False):
 
 
 def story_at(evaluation, position, **view):
-    return Story.of(step(evaluation, Viewpoint(step=position, **view)).block, position)
+    block = step(evaluation, Viewpoint(step=position, **view)).block
+    return Story.of(pickle.loads(pickle.dumps(block)), position)  # as the window gets it, without any plugin's code
 
 
 def check_against_the_plain_cache(evaluation, level_name, positions, side="before"):
@@ -85,6 +87,7 @@ def scattered(spec):
         ("192:2:32:random", "720:3:48:fifo"),
         ("128:32:4", "1280:160:4"),
         ("256:1:32", "512:16:32:plru"),
+        ("256:2:32:srrip:xor", "1K:4:32:lru:xor"),
     ],
     ids=",".join,
 )

@@ -77,14 +77,52 @@ class PlruSet(RandomSet):
         self.walk(point_away)
 
 
+class SrripSet(RandomSet):
+    """Follows the steps in the paper: search for a 3 from way 0 on; if there is none, add 1 to all and search again."""
+
+    def __init__(self, ways, number, sets):
+        super().__init__(ways, number, sets)
+        self.rrpv = {}
+
+    def choose(self):
+        while True:
+            for way, line in enumerate(self.lines):
+                if self.rrpv[line] == 3:
+                    return way
+            for line in self.lines:
+                self.rrpv[line] += 1
+
+    def hit(self, line):
+        self.rrpv[line] = 0
+
+    def fill(self, line):
+        victim = super().fill(line)
+        self.rrpv[line] = 2
+        return victim
+
+
+def plain_set_of(line, geometry):
+    if geometry.set_index == "modulo" or geometry.sets == 1:
+        return line % geometry.sets
+    assert geometry.set_index == "xor"
+    number = 0
+    while line:
+        line, digit = divmod(line, geometry.sets)
+        number ^= digit
+    return number
+
+
 class PlainLevel:
     def __init__(self, geometry, below, owner_of):
-        kind = {"lru": LruSet, "fifo": FifoSet, "random": RandomSet, "plru": PlruSet}[geometry.policy]
+        kind = {"lru": LruSet, "fifo": FifoSet, "random": RandomSet, "plru": PlruSet, "srrip": SrripSet}[geometry.policy]
         self.geometry, self.below, self.owner_of = geometry, below, owner_of
         self.sets = [kind(geometry.ways, number, geometry.sets) for number in range(geometry.sets)]
         self.full, self.seen, self.dirty, self.owner = OrderedDict(), set(), set(), {}
         self.log = []  # per touch: (line, None) for a hit, else (line, (victim, class))
         self.writebacks, self.by_cause, self.evictions = 0, Counter(), Counter()
+
+    def home(self, line):
+        return self.sets[plain_set_of(line, self.geometry)]
 
     def lines(self, address, size):
         return range(address // self.geometry.line, (address + size - 1) // self.geometry.line + 1)
@@ -102,7 +140,7 @@ class PlainLevel:
         self.full.move_to_end(line)
         if len(self.full) > self.geometry.lines:
             self.full.popitem(last=False)
-        home = self.sets[line % len(self.sets)]
+        home = self.home(line)
         if line in home.lines:
             home.hit(line)
             self.log.append((line, None))
@@ -125,7 +163,7 @@ class PlainLevel:
         self.writebacks += 1
         if below := self.below:
             for part in below.lines(line * self.geometry.line, self.geometry.line):
-                if part in below.sets[part % len(below.sets)].lines:
+                if part in below.home(part).lines:
                     below.dirty.add(part)
                 else:
                     below.write_back(part)

@@ -15,7 +15,7 @@ class PlainCopy(PlainLevel):
         self.peers, self.taken = peers, {}
 
     def holds(self, line):
-        return line in self.sets[line % len(self.sets)].lines
+        return line in self.home(line).lines
 
     def clean(self, line):
         if line in self.dirty:
@@ -26,7 +26,7 @@ class PlainCopy(PlainLevel):
         for other in self.peers:
             if other is not self and other.holds(line):
                 other.clean(line)
-                other.sets[line % len(self.sets)].remove(line)
+                other.home(line).remove(line)
                 other.taken[line] = store
         if self.below:
             for part in self.below.lines(line * self.geometry.line, self.geometry.line):

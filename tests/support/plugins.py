@@ -61,6 +61,21 @@ class Sizes(View):
         return Table("Objects", ("name", "bytes"), [(name, np.int64(len(at))) for name, at in result.objects.items()])
 '''
 
+RULES = """from layoutviz.plugin import ReplacementPolicy, SetIndex
+
+class Mru(ReplacementPolicy):
+    "Evicts the latest line."
+    def hit(self, way):
+        self.latest = way
+    fill = hit
+    def victim(self):
+        return self.latest
+
+class Halved(SetIndex):
+    def set_of(self, lines):
+        return lines // 2 % self.sets
+"""
+
 _BAD = """import ctypes, os, re, signal, sys
 from layoutviz.plugin import Pass
 {loading}

@@ -58,6 +58,8 @@ class Ranges:
 
     def crowded(self, level: CacheLevel, checkpoint: Checkpoint) -> Floats:
         """Returns the share of each lane's lines that lie in sets with too few ways."""
+        if not level.is_modular:  # ranges tell nothing of sets, so the lines are taken to spread evenly
+            return (self.total > level.lines).astype(float)
         share = (self.total > _SURELY_LOST * level.lines).astype(float)
         ranges = self.disjoint
         most_in_a_set = np.minimum(np.ceil((ranges.high - ranges.low) / level.sets), np.ceil(ranges.lines)).sum(axis=0)

@@ -36,6 +36,8 @@ _TLB_SHARE = 8  # a TLB warms quickly, and gets this part of the sample
 CUT_SHORT_REASON = "only the beginning of the run was traced"
 HIDDEN_CODE_REASON = "a branch that depends on a loop's counter was never seen taken, so some work may have been missed"
 UNSCOUTED_REASON = "the loops depend on their earlier iterations, so the code may do other work between the samples"
+PLUGIN_POLICY_REASON = "a plugin's policy may remember more of the run than a sample sees"
+SET_INDEX_REASON = "under a plugin's set index, conflicts between the samples cannot be foreseen"
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,7 @@ class _LevelEstimator:
     ) -> None:
         """The level is the last in `chain`. `seen` has each window's counts, and `scales` is by window and site."""
         self.level = level = chain[-1]
+        self._evicting_levels = [each for each in chain if not sample.holds_all(each)]
         self.sample, self.windows = sample, windows
         self.seen, self.scales = seen, scales
         self.lines = sample.first_touches.lines(level.line)
@@ -319,6 +322,10 @@ class _LevelEstimator:
             return CUT_SHORT_REASON
         if trace.outline and trace.outline.may_miss_code:
             return HIDDEN_CODE_REASON
+        if not self.holds_all and any(level.has_plugin_policy for level in self._evicting_levels):
+            return PLUGIN_POLICY_REASON
+        if not self.holds_all and not all(level.is_modular for level in self._evicting_levels):
+            return SET_INDEX_REASON
         return UNSCOUTED_REASON if for_unscouted > misses else None
 
     def estimate(self, accesses: int, ceiling: int | None) -> Estimate:

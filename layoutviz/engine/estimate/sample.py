@@ -142,6 +142,8 @@ class WindowSample:
 
     def holds_all(self, level: CacheLevel, growth: float = 1) -> bool:
         """Tells whether all objects fit in the level together, so that it never evicts, if they grew by that factor."""
+        if not level.is_modular:  # even neighbouring lines may then share a set
+            return False
         spans = self.first_touches.lines(level.line).spanned
         return sum(ceil(lines * growth / level.sets) for lines in spans.values()) <= level.ways
 

@@ -3,40 +3,65 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
+from math import gcd
 
 import numpy as np
 
 from layoutviz.engine.loops import compiled_loop
+from layoutviz.engine.machine.plugin_calls import sets_by_plugin
 from layoutviz.engine.numpy_helpers import IntOrInts, Ints, ramps, remainder
 from layoutviz.engine.streams.chunk import CHUNK_ACCESSES
 from layoutviz.targets.model import CacheLevel
+from layoutviz.targets.plugin_code import KnownSets
 
 _MOST_TOUCHES = 4 * CHUNK_ACCESSES
+_ROUNDS_OF_A_WALK, _LONGEST_WALK = 8, 1 << 16  # steps for each set, and in all
 
 
 def set_of(lines: IntOrInts, level: CacheLevel) -> IntOrInts:
-    """Returns the set of each line. This is the index function of every policy, short cut, observer and view."""
-    return remainder(lines, level.sets)
+    """Returns the set in which the level keeps a line, or each line of an array, by the level's set index.
 
-
-def is_modular(level: CacheLevel) -> bool:
-    """Tells whether `set_of` is the line modulo the number of sets, so that equal steps go round the sets evenly.
-
-    Several short cuts depend on that. It holds for every level so far, since hashed indices are not modelled.
+    A line's number is its address divided by `level.line`. Use this in place of `line % level.sets`.
     """
-    return True
+    if level.is_modular:
+        return remainder(lines, level.sets)
+    if isinstance(lines, int):
+        return int(sets_by_plugin(np.array([lines]), level)[0])
+    return sets_by_plugin(np.asarray(lines), level)
+
+
+def sets_reached(level: CacheLevel, stride: int) -> int:
+    """Returns how many of the level's sets a long walk visits, with steps of so many bytes.
+
+    Under a plugin's set index that may depend on where the walk starts. It is then counted from address 0.
+    """
+    if level.is_modular:
+        way_bytes = level.sets * level.line
+        return min(way_bytes // gcd(abs(stride), way_bytes), level.sets)
+    steps = np.arange(min(_ROUNDS_OF_A_WALK * level.sets, _LONGEST_WALK))
+    return len(np.unique(set_of(line_of(steps * abs(stride), level.line), level)))
+
+
+def with_known_sets(level: CacheLevel, lines: Ints) -> CacheLevel:
+    """Returns the level in a form whose `set_of` knows just those lines, and works in a process without plugins."""
+    if level.is_modular:
+        return level
+    lines = np.unique(lines)
+    set_by_line = dict(zip(lines.tolist(), set_of(lines, level).tolist(), strict=True))
+    return replace(level, set_index_code=KnownSets(set_by_line))
 
 
 def masked_sets(lines: Ints, level: CacheLevel) -> tuple[Ints, int]:
     """Returns numbers and a mask that together give `set_of`. The lines themselves usually serve, which saves work."""
-    if is_modular(level) and level.sets.bit_count() == 1:
+    if level.is_modular and level.sets.bit_count() == 1:
         return lines, level.sets - 1
     return set_of(lines, level), -1
 
 
 def tag_of(line: int, level: CacheLevel) -> int:
-    """Returns what tells the line from the others of its set."""
-    return line // level.sets
+    """Returns what tells the line from the others of its set. Under a plugin's set index only all of it is sure to."""
+    return line // level.sets if level.is_modular else line
 
 
 def line_of(addresses: Ints, line_bytes: int) -> Ints:

@@ -82,6 +82,8 @@ class Machine:
         for observer in observers:
             observers_at[observer.level].append(observer)
         self._provide_for(observers_at)
+        if any(level.geometry.has_plugins for level in self._levels):
+            uses_threads = False  # only one call into a plugin can be guarded at a time
 
         def events_at(depth: int, traffic: Iterable[Traffic]) -> Iterator[LevelEvents]:
             looked_up: Iterator[LevelEvents] = map(self._levels[depth].look_up, traffic)

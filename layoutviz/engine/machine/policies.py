@@ -1,7 +1,7 @@
 """Replacement policies. Each takes many touches at once, and tells which of them missed and what they evicted.
 
-To add one, subclass `SteppedPolicy`, enter it in `_BY_NAME`, and list it in `POLICIES` in `targets/model.py`.
-For several cores, it also needs a case in `cores.c`. It gets no short cut that its class does not declare.
+Those that are built in have a class here, and for several cores a case in `cores.c`. `PluginPolicy` runs all others.
+A policy gets no short cut that its class does not declare.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ import numpy as np
 from layoutviz.engine.loops import compiled_loop
 from layoutviz.engine.machine.events import EMPTY
 from layoutviz.engine.machine.indexing import masked_sets, set_of
+from layoutviz.engine.machine.plugin_calls import SetPolicies
 from layoutviz.engine.machine.reuse import NO_PREVIOUS, distances, fits
 from layoutviz.engine.numpy_helpers import Array, Ints, no_ints, ramps, run_heads, stable_order
 from layoutviz.targets.model import CacheLevel
@@ -30,7 +31,10 @@ class Outcome(NamedTuple):
 
 
 class _TouchesBySet(NamedTuple):
-    """Touches sorted by set, each set's in order of time. Those that repeat their set's latest line are left out."""
+    """Touches sorted by set, each set's in order of time.
+
+    Those that repeat their set's latest line are left out, since they change nothing under the built-in policies.
+    """
 
     lines: Ints
     positions: Ints  # where each was before the sorting
@@ -52,10 +56,10 @@ def _in_order_of_time(missed: Ints, victims: Ints, depths: Array) -> Outcome:
     return Outcome(missed.take(order), victims.take(order), depths)
 
 
-class ReplacementPolicy(ABC):
+class LevelPolicy(ABC):
     """The lines that one level holds, and the rule by which they are replaced.
 
-    Under every policy, the sets are independent, and touching a set's latest line again changes nothing.
+    Under every policy the sets are independent.
     """
 
     # What short cuts and views need to know of a policy:
@@ -80,6 +84,11 @@ class ReplacementPolicy(ABC):
         for way in np.flatnonzero(self.lines[:, set_number] == np.int64(line)).tolist():
             self._vacate(set_number, way)
 
+    @property
+    def nbytes(self) -> int:
+        """About how much memory it takes."""
+        return self.lines.nbytes
+
     def newness(self, sets: Ints) -> Ints | None:
         """Returns a number for each of those sets and each way that is greater for newer lines, if it keeps ages."""
         return None
@@ -89,7 +98,7 @@ class ReplacementPolicy(ABC):
         self.lines[way, set_number] = EMPTY
 
 
-class Lru(ReplacementPolicy):
+class Lru(LevelPolicy):
     """Least recently used. Row 0 of `lines` has the most recent line of each set."""
 
     is_recency_order = True
@@ -136,7 +145,7 @@ class Lru(ReplacementPolicy):
         return _in_order_of_time(positions[missed], np.delete(last_touches, staying.ravel()), depths)
 
 
-class SteppedPolicy(ReplacementPolicy):
+class SteppedPolicy(LevelPolicy):
     """A policy that is simulated touch by touch: the k-th touches of all sets are done together.
 
     A subclass chooses victims in `_victims`, and may follow touches in `_touch`. Empty ways fill first.
@@ -244,9 +253,25 @@ class TreePlru(SteppedPolicy):
         self._bits[sets] = (self._bits[sets] | self._forks[ways]) ^ self._towards[ways]
 
 
-_BY_NAME: dict[str, type[ReplacementPolicy]] = {"lru": Lru, "fifo": Fifo, "plru": TreePlru, "random": RandomReplacement}
+class PluginPolicy(LevelPolicy):
+    """A plugin's policy. It hears of every touch, since even a repeat may change its choice."""
+
+    def __init__(self, level: CacheLevel) -> None:
+        super().__init__(level)
+        self._policies = SetPolicies(level)
+
+    @property
+    def nbytes(self) -> int:
+        return super().nbytes + self._policies.nbytes
+
+    def access(self, lines: Ints, *, with_depths: bool = False) -> Outcome:
+        missed, victims = self._policies.touch(self.lines, lines, set_of(lines, self.level))
+        return Outcome(missed, victims, no_ints())
 
 
-def policy_of(level: CacheLevel) -> type[ReplacementPolicy]:
+_BY_NAME: dict[str, type[LevelPolicy]] = {"lru": Lru, "fifo": Fifo, "plru": TreePlru, "random": RandomReplacement}
+
+
+def policy_of(level: CacheLevel) -> type[LevelPolicy]:
     """Returns the class that simulates the level, and declares the properties of its policy."""
-    return _BY_NAME[level.policy]
+    return _BY_NAME.get(level.policy, PluginPolicy)

@@ -8,6 +8,7 @@ from math import ceil, log2
 
 from layoutviz.analysis.evolution import Evolution
 from layoutviz.analysis.loops import Loop
+from layoutviz.engine.machine.indexing import sets_reached
 from layoutviz.engine.timing.loop_body import Chain, LoopBody, Work, work_of
 from layoutviz.engine.timing.throughput import CALL_OPERATIONS, Mix, add_to, cycles_for, no_operations, operations_in
 from layoutviz.ir.instructions import Block, Instruction
@@ -84,7 +85,7 @@ class _LoopTimer:
         widest = max((self._layout.bits(access.accessed_type) for access in self.body.accesses), default=64)
         self.has_scatters = target.vector_bits >= _BITS_WITH_SCATTERS and widest >= _NARROWEST_SCATTERED
         self._line = target.caches[0].line
-        self._way_bytes = target.caches[0].sets * self._line
+        self._first_level = target.caches[0]
         self._lanes = target.vector_bits // max(widest, 8)
         self._scalar_mix = self._find_scalar_mix()
 
@@ -266,7 +267,7 @@ class _LoopTimer:
         cycles = 0.0
         for access in self.body.accesses:
             step = self.body.step(access.pointer)
-            if step and step.is_constant and step.constant_term % self._way_bytes == 0:
+            if step and step.is_constant and sets_reached(self._first_level, step.constant_term) == 1:
                 price = self._speeds.crowded_store if access.opcode == "store" else self._speeds.crowded_load
                 cycles += self._runs(access.block) * price * _CROWDING_IN_A_VECTOR
         return cycles

@@ -8,6 +8,7 @@ from math import gcd, log2, sqrt
 
 from layoutviz.engine.machine.events import COMPULSORY, CONFLICT
 from layoutviz.engine.machine.hazards import AccessWalk
+from layoutviz.engine.machine.indexing import sets_reached
 from layoutviz.engine.machine.prefetching import Unforeseen
 from layoutviz.targets.model import CacheLevel, Target
 
@@ -56,14 +57,15 @@ class Prices:
         added = self._from(habits, depth, miss_share) - (self._from(habits, depth - 1, miss_share) if depth else 0)
         if not depth:
             added += self._crowding(habits, miss_class)
-        return max(added, 0) / self._shared_by(habits, miss_class, miss_share)
+        return max(added, 0) / self._shared_by(habits, level, miss_class, miss_share)
 
     @staticmethod
-    def _shared_by(habits: Habits, miss_class: int, miss_share: float) -> float:
+    def _shared_by(habits: Habits, level: CacheLevel, miss_class: int, miss_share: float) -> float:
         """Returns how many of the counted misses make one on the chip. A vector misses once for all its elements."""
         if miss_class != CONFLICT or habits.lanes == 1:
             return 1
-        return max(miss_share * habits.lanes, 1) / _STREAMS_LOSE
+        lost_share = 1 if level.has_plugin_policy else _STREAMS_LOSE  # a plugin's policy stands for the real one
+        return max(miss_share * habits.lanes, 1) / lost_share
 
     def _from(self, habits: Habits, depth: int, miss_share: float) -> float:
         """Returns the cycles for a line that comes from below the level at that depth."""
@@ -108,6 +110,8 @@ class Prices:
     def of_hit(self, habits: Habits) -> float:
         """Returns the cycles for a hit in L1. A walk that fills its sets hits under LRU, but not always on a chip."""
         walk = habits.walk
+        if self._target.caches[0].has_plugin_policy:
+            return 0
         if walk is None or abs(walk.stride) <= self._line or not _NEARLY_FULL < self._fullness(walk) <= 1:
             return 0
         return _LEAST_CROWDING * self._in_its_sets(habits, walk)
@@ -115,7 +119,7 @@ class Prices:
     def _in_its_sets(self, habits: Habits, walk: AccessWalk) -> float:
         """Returns the price of full crowding. Stores pay theirs only in one set, or where loads want the sets too."""
         load, store, all_sets = self._speeds.crowded_load, self._speeds.crowded_store, self._target.caches[0].sets
-        sets = _places_reached(walk, self._line, all_sets)
+        sets = sets_reached(self._target.caches[0], walk.stride)
         price = load
         if habits.is_store:
             is_dear = habits.is_beside_its_load or (sets == 1 and not habits.is_in_vector_loop)
@@ -125,11 +129,13 @@ class Prices:
     def _fullness(self, walk: AccessWalk) -> float:
         """Returns the walk's lines, over the room in the sets of L1 that it reaches."""
         level = self._target.caches[0]
-        return walk.length / (_places_reached(walk, level.line, level.sets) * level.ways)
+        return walk.length / (sets_reached(level, walk.stride) * level.ways)
 
     def _conflicts_on_the_chip(self, habits: Habits, level: CacheLevel) -> bool:
         """Small pages lie anywhere, so of an address only its place in the page picks a set of an outer level."""
         page, walk = self._target.page, habits.walk
+        if not level.is_modular:  # any bit of an address may pick its set
+            return level.indexing == "virtual" or habits.has_huge_pages
         if level.indexing == "virtual" or level.sets * level.line <= page:
             return True
         if level.indexing == "hashed":

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import get_args
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QLineEdit, QSpinBox, QWidget
@@ -12,13 +11,16 @@ from layoutviz.errors import LayoutvizError
 from layoutviz.gui.widgets.controls import ask_for_path, column_of, plain_label, push_button, row_of
 from layoutviz.gui.widgets.palette import WORSE
 from layoutviz.gui.widgets.theme import InkLabel
+from layoutviz.hosting.places import Kind
+from layoutviz.plugin.cache_levels import BUILT_IN
+from layoutviz.plugin.discovery import PluginInfo
 from layoutviz.study.projects.outputs import write_output
 from layoutviz.study.settings import Settings
 from layoutviz.targets.catalogue import target_text
-from layoutviz.targets.model import MAX_LEVELS, MAX_LINES, CacheLevel, Policy, parse_caches
+from layoutviz.targets.model import MAX_LEVELS, MAX_LINES, CacheLevel, cache_description, parse_caches
 from layoutviz.units import counted, exact_size
 
-_HEADINGS = ("", "size", "ways", "line bytes", "policy", "")
+_HEADINGS = ("", "size", "ways", "line bytes", "policy", "set index", "")
 
 
 class _LevelRow:
@@ -28,33 +30,62 @@ class _LevelRow:
         self.size, self.line = QLineEdit(), QLineEdit()
         self.ways = QSpinBox(minimum=1, maximum=MAX_LINES)
         self.ways.setKeyboardTracking(False)
-        self.policy = QComboBox()
-        self.policy.addItems(list(get_args(Policy)))
+        self.policy, self.set_index = QComboBox(), QComboBox()
+        for box in (self.policy, self.set_index):
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+            box.activated.connect(on_edit)
+        self.offer([])
         self.sets = plain_label()
-        self.parts: tuple[QWidget, ...] = plain_label(name), self.size, self.ways, self.line, self.policy, self.sets
+        self.parts: tuple[QWidget, ...] = (
+            plain_label(name),
+            self.size,
+            self.ways,
+            self.line,
+            self.policy,
+            self.set_index,
+            self.sets,
+        )
         for field in (self.size, self.line):
             field.editingFinished.connect(on_edit)
         self.ways.valueChanged.connect(on_edit)
-        self.policy.activated.connect(on_edit)
 
     @property
     def text(self) -> str:
         """What is typed, as `--cache` takes it."""
-        text = f"{self.size.text().strip()}:{self.ways.value()}:{self.line.text().strip()}"
-        policy = self.policy.currentText()
-        return text if policy == "lru" else f"{text}:{policy}"
+        size, line = self.size.text().strip(), self.line.text().strip()
+        return cache_description(size, self.ways.value(), line, self.policy.currentText(), self.set_index.currentText())
+
+    def offer(self, plugins: Sequence[PluginInfo]) -> None:
+        """Lists the built-in policies and set indices, and those of the plugins. What is chosen stays."""
+        boxes: dict[Kind, QComboBox] = {"policy": self.policy, "set index": self.set_index}
+        for kind, box in boxes.items():
+            added = [plugin.name.lower() for plugin in plugins if plugin.kind == kind]
+            names = list(dict.fromkeys([*BUILT_IN[kind], *added]))
+            if names != [box.itemText(row) for row in range(box.count())]:
+                chosen = box.currentText() or names[0]
+                box.clear()
+                box.addItems(names)
+                _choose(box, chosen)
 
     def show_level(self, level: CacheLevel) -> None:
         self.size.setText(exact_size(level.size))
         self.ways.setValue(level.ways)
         self.line.setText(str(level.line))
-        self.policy.setCurrentText(level.policy)
+        _choose(self.policy, level.policy)
+        _choose(self.set_index, level.set_index)
         self.sets.setText(counted(level.sets, "set"))
 
 
-def _shapes(levels: Sequence[CacheLevel]) -> list[object]:
+def _choose(box: QComboBox, name: str) -> None:
+    """Shows a name, even that of a plugin which is gone: another must not take its place unasked."""
+    if box.findText(name) < 0:
+        box.addItem(name)
+    box.setCurrentText(name)
+
+
+def _shapes(levels: Sequence[CacheLevel]) -> list[str]:
     """Returns just what the editor can change."""
-    return [(level.size, level.ways, level.line, level.policy) for level in levels]
+    return [level.description for level in levels]
 
 
 class CacheEditor(QDialog):
@@ -92,6 +123,12 @@ class CacheEditor(QDialog):
     def reveal(self) -> None:
         self.show()
         self.activateWindow()
+
+    def show_plugins(self, plugins: Sequence[PluginInfo]) -> None:
+        """Offers the policies and the set indices among these plugins. An answer that lists none changes nothing."""
+        if plugins:
+            for row in self.rows:
+                row.offer(plugins)
 
     def show_caches(self, base_target: str, levels: Sequence[CacheLevel]) -> None:
         """Shows the levels. What is half typed stays, unless they have changed."""

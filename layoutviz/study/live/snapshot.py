@@ -62,7 +62,9 @@ class Request(PickedViewpoint):
             snapshot.error, snapshot.error_at = str(error), (error.file, error.line)
             _note_source_error(snapshot, error)
             if isinstance(error, PluginError) and (reader := reader_for(self.settings.file, session.plugins)):
-                failures.append(Failure.of(reader.name, error))
+                failures.append(Failure.of(error.plugin or reader.name, error))
+            elif isinstance(error, PluginError) and error.plugin:
+                failures.append(Failure.of(error.plugin, error))
         snapshot.plugins = _plugins_with_failures(snapshot, failures)
         return snapshot
 

@@ -1,11 +1,13 @@
 /* One level with a copy for each group of cores; `coherent_level.py` has the protocol. */
 #include "twin.h"
 
-enum { LRU, FIFO, PLRU, RANDOM };                     /* as in `coherent_level.py`; so the next two lines */
+enum { LRU, FIFO, PLRU, RANDOM, PLUGIN };             /* as in `coherent_level.py`; so the next two lines */
 enum { COPY_SHIFT = 55 - GROUP_BITS };                /* a group's number has its copy from this bit on */
 enum { NO_CLAIMS, FIRST_STORES_CLAIM, ALL_STORES_CLAIM };
 enum { TAKEN = 4, STALE = 8, WAY_SHIFT = 4 };         /* more bits of a record's `residency`, and above them its way */
 enum { WAY_BITS = 24 };
+enum { HIT, FILL, VICTIM, QUESTIONS };                /* for a plugin's policy, as in `plugin_calls.py` */
+typedef number (*AskPlugin)(number question);
 typedef unsigned __int128 __attribute__((aligned(8))) ByteMask; /* a bit for each byte of a line, or each few */
 
 typedef struct {
@@ -109,6 +111,12 @@ INLINE number turned_away(word forks, number way, number ways) {
     return forks;
 }
 
+/* Tells a plugin's policy of a hit or a fill, or asks it for a victim. `own_set` counts through all copies. */
+INLINE number ask(AskPlugin plugin, const Settings *is, number own_set, number way, number question) {
+    word answer = plugin((own_set * is->ways + way) * QUESTIONS + question);
+    return answer < is->ways ? answer : 0; /* a callback that is interrupted leaves its answer undefined */
+}
+
 /* Returns the way to fill, as `policies.py` would. `state` is the set's tree of bits, or its number of fills. */
 INLINE number way_to_fill(const Settings *is, const number *stamps, number set, number *state) {
     word first = -1; /* a stamp with its way, so that one comparison finds both */
@@ -167,7 +175,8 @@ void touch_copies(Settings *restrict settings, Record *restrict records, const n
                   const number *claim_sets, const number *claim_times, const number *writes_before_claim,
                   number *restrict missed, number *restrict victims, number *restrict victim_addresses,
                   Outcome *restrict outcomes, int *restrict depths, Notice *restrict write_backs,
-                  Notice *restrict claims, Notice *restrict losses, Taking *restrict takings, Totals *restrict totals) {
+                  Notice *restrict claims, Notice *restrict losses, Taking *restrict takings, Totals *restrict totals,
+                  AskPlugin plugin) {
     Level level = {*settings, records, groups, next_group, ring_of, dirty_lines, all_stamps, write_backs, claims, losses};
     const Settings *is = &level.is;
     number writes = 0, claimed = 0, write_count = 0, now = is->now;
@@ -254,11 +263,16 @@ void touch_copies(Settings *restrict settings, Record *restrict records, const n
         if (residency & RESIDENT) {
             if (is->tells_depths) depths[at] = depth_of(&level, ways, stamps, earlier);
             if (is->policy == LRU) stamps[way] = now;
+            if (is->policy == PLUGIN) ask(plugin, is, own_set, way, HIT);
         } else {
             if (is->is_its_twin && twins_victim != EMPTY)
                 way = records[twins_victim].residency >> WAY_SHIFT;
             else
                 way = way_to_fill(is, stamps, set, &set_states[own_set]);
+            if (is->policy == PLUGIN) {
+                if (stamps[way]) way = ask(plugin, is, own_set, 0, VICTIM); /* no way is empty */
+                ask(plugin, is, own_set, way, FILL);
+            }
             number miss = level.made.misses++, victim = ways[way].slot;
             byte miss_class = residency & TAKEN ? COHERENCE : earlier == NEVER ? COMPULSORY : twin_misses ? CAPACITY : CONFLICT;
             byte is_dirty = stamps[way] && records[victim].residency & DIRTY;

@@ -12,19 +12,22 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from enum import IntEnum
 
 import numpy as np
 
-from layoutviz.engine.loops import NOTICE, OUTCOME, TAKING, WAY, WRITTEN, compiled_loop
+from layoutviz.engine.loops import CALLBACK, NOTICE, OUTCOME, TAKING, WAY, WRITTEN, compiled_loop
 from layoutviz.engine.machine.cache.line_table import DIRTY, GROUP_BITS, LineTable
 from layoutviz.engine.machine.events import EMPTY, NOBODY, Claims, Detail, LevelEvents, Owners, Touches, Traffic
 from layoutviz.engine.machine.indexing import masked_sets, set_of
+from layoutviz.engine.machine.plugin_calls import SetPolicies
 from layoutviz.engine.machine.policies import policy_of
 from layoutviz.engine.numpy_helpers import Array, Bools, Ints, no_ints
 from layoutviz.targets.model import CacheLevel
 
 _POLICIES = ("lru", "fifo", "plru", "random")
+_PLUGIN = len(_POLICIES)
 _COPY_SHIFT = 55  # the table of lines has each copy's under numbers of their own, with the copy from this bit on
 _LINE_MASK = (1 << _COPY_SHIFT) - 1
 _NO_CLAIMS, _FIRST_STORES_CLAIM, _ALL_STORES_CLAIM = range(3)
@@ -60,7 +63,8 @@ class CoherentLevel:
         self.details = Detail.MISSES | Detail.THREADS
         self._settings = settings = np.zeros(len(_Setting), np.int64)
         settings[: _Setting.POLICY] = geometry.sets, geometry.ways, geometry.line, geometry.cores
-        settings[_Setting.POLICY] = _POLICIES.index(geometry.policy)
+        settings[_Setting.POLICY] = _PLUGIN if geometry.has_plugin_policy else _POLICIES.index(geometry.policy)
+        self._plugin = SetPolicies(geometry) if geometry.has_plugin_policy else None
         settings[_Setting.CLAIMS] = _claims_for(geometry, below)
         settings[_Setting.GRAIN_BITS] = ((geometry.line - 1) // _MOST_GRAINS).bit_length()
         # A TLB loses no line to others, so if it is fully associative, its twin knows each victim without a search.
@@ -108,7 +112,7 @@ class CoherentLevel:
         write_backs, new_claims = np.empty(most_leaving, NOTICE), np.empty(count + len(claim_slots), NOTICE)
         losses = np.empty(most_leaving if Detail.LOSSES in self.details else 0, NOTICE)
         totals = np.zeros(5, np.int64)
-        compiled_loop("touch_copies")(
+        arguments = (
             *(self._settings, self._table.records, self._table.groups, self._next_group, self._ring_of),
             *(self._dirty_lines, self._written),
             *(self._ways, self._stamps, self._set_states, self._twins, self._nodes),
@@ -119,6 +123,8 @@ class CoherentLevel:
             *(np.append(claims.times, EMPTY), _plain(claims.write_times)),
             *(missed, victims, victim_addresses, outcomes, depths, write_backs, new_claims, losses, takings, totals),
         )
+        with self._plugin.answering() if self._plugin else nullcontext() as ask_plugin:
+            compiled_loop("touch_copies")(*arguments, CALLBACK(ask_plugin) if ask_plugin else CALLBACK())
         misses = totals[0]
         events = LevelEvents(asked, missed=missed[:misses], victims=victims[:misses], outcomes=outcomes[:misses])
         events.depths, events.takings = depths, takings[: totals[4]]

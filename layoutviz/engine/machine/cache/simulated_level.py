@@ -119,7 +119,7 @@ class SimulatedLevel:
     @property
     def nbytes(self) -> int:
         """About how much memory it takes."""
-        return self._policy.lines.nbytes + (self._history.nbytes if self._history else 0)
+        return self._policy.nbytes + (self._history.nbytes if self._history else 0)
 
     def contents(self, sets: Ints) -> tuple[Ints, Bools, Ints]:
         """Returns the columns of a `LevelContents`."""

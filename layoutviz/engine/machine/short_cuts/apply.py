@@ -8,7 +8,6 @@ from itertools import groupby, pairwise
 from typing import cast
 
 from layoutviz.engine.kernel.placement import AddressMap
-from layoutviz.engine.machine.indexing import is_modular
 from layoutviz.engine.machine.policies import policy_of
 from layoutviz.engine.machine.short_cuts import periods
 from layoutviz.engine.machine.short_cuts.periods import Periodic, PeriodPlan
@@ -37,7 +36,7 @@ class AllowedShortCuts:
 
 
 def allowed_short_cuts(levels: Sequence[CacheLevel]) -> AllowedShortCuts:
-    """Derives the short cuts from what the levels' policies and the index function declare."""
+    """Derives the short cuts from what the levels' policies and set indices declare."""
     policies = [policy_of(level) for level in levels]
     # Such a level is in the same state after a stretch as after that stretch twice, and forgets all that is older.
     all_by_recency = all(policy.is_recency_order for policy in policies)
@@ -49,9 +48,9 @@ def allowed_short_cuts(levels: Sequence[CacheLevel]) -> AllowedShortCuts:
         )
     return AllowedShortCuts(
         repeats=all_by_recency,
-        thinning=policies[0].is_recency_order and is_modular(levels[0]),  # it leaves the first level's misses alone
-        periods=all_by_recency and lines_nest and all(map(is_modular, levels)),
-        halves=all_by_recency,
+        thinning=policies[0].is_recency_order and levels[0].is_modular,  # it leaves the first level's misses alone
+        periods=all_by_recency and lines_nest and all(level.is_modular for level in levels),
+        halves=all_by_recency and not any(level.has_plugins for level in levels),  # two threads may take them
         never_evicting=never_evicting,
     )
 

@@ -94,7 +94,10 @@ class StepCanvas(Canvas):
         """Draws the address split into tag, set and offset, and returns the point where the wire to the set starts."""
         level, address = story.block.level, story.address
         tag, home, offset = story.split
-        if level.sets.bit_count() == level.line.bit_count() == 1:
+        if not level.is_modular:
+            values = [f"the whole {story.unit}", f"{level.set_index}({story.unit})", f"address mod {level.line:,}"]
+            heading = f"address {address:#x} ÷ {level.line:,} = {story.unit} {address // level.line:#x}"
+        elif level.sets.bit_count() == level.line.bit_count() == 1:
             low, middle = level.line.bit_length() - 1, level.sets.bit_length() - 1
             room = max(int(area.width() / 8) - 8 - max(low, 8) - max(middle, 7), 4)
             bits = f"{tag:b}"
@@ -122,6 +125,8 @@ class StepCanvas(Canvas):
             boxes.append(box)
             left = box.right() + 3
         sums = f"{address:,} = ({tag:,} × {level.sets:,} sets + {home:,}) × {level.line:,} B + {offset:,}"
+        if not level.is_modular:
+            sums = f"The set index {level.set_index} puts {story.unit} {tag:#x} in set {home:,} of {level.sets:,}."
         self.spots.append(HoverArea(area, sums))
         return QPointF(boxes[1].center().x(), boxes[1].bottom())
 

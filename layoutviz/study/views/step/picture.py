@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from layoutviz.engine.machine.events import CONFLICT, EMPTY
-from layoutviz.engine.machine.indexing import line_of, lines_spanned, set_of
+from layoutviz.engine.machine.indexing import line_of, lines_spanned, set_of, with_known_sets
 from layoutviz.engine.machine.machine import LevelContents
 from layoutviz.engine.machine.observers.logs import ACCESS, CLEANED, HIT, KIND, LINE, LOST, THREAD, VICTIM, WRITE
 from layoutviz.engine.machine.policies import policy_of
@@ -343,14 +343,16 @@ def _block(
     state = region.state_at(region.start + part.start)
     accesses, totals = region.accesses[part].without_flushes(), state.totals()
     events = state.events_of(accesses if extent else _last_lines(accesses, state, chain[0].line))
-    touched_sets = set_of(np.append(events[LINE], line_of(accesses.address, level.line)), level)
+    touched_lines = np.append(events[LINE], line_of(accesses.address, level.line))
+    touched_sets = set_of(touched_lines, level)
     near = (np.unique(touched_sets // PAGE)[:, None] * PAGE + np.arange(PAGE)).ravel()
     sets = np.union1d(near[near < level.sets], overview_sets(level))
     threads = np.union1d(events[THREAD], accesses.threads).tolist()
     contents = {level.copy_of(user): state.machine.contents(sets, user) for user in threads}
     earlier, later = np.arange(part.start)[::-1], np.arange(part.stop, len(region.accesses))
+    held_lines = [copy.lines[copy.lines != EMPTY] for copy in contents.values()]
     return StepBlock(
-        level=level,
+        level=with_known_sets(level, np.concatenate([touched_lines, *held_lines])),
         above=tuple(upper.name for upper in chain[:-1]),
         is_tlb=level.is_tlb,
         is_gpu=bool(finder.stage.target.gpu),

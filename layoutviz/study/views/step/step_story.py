@@ -138,6 +138,8 @@ class Story:
         if level.sets == 1:
             return f"It was here, and LRU would have kept it, but {level.policy} replacement did not."
         ways = counted(level.ways, "way")
+        if level.policy != "lru" and level.ways > 1:  # LRU in the same sets might have kept it
+            return f"It would fit in {level.name}, but {level.policy} replacement evicted it from set {set_number:,}."
         return f"It was here and would fit in {level.name}, but set {set_number:,} has only {ways}."
 
     @property
@@ -146,7 +148,7 @@ class Story:
         block, main = self.block, self.main
         level, parts = block.level, []
         if main and main.victim is not None:
-            why = f" ({POLICIES[level.policy]})" if level.ways > 1 else ""
+            why = f" ({POLICIES.get(level.policy, f'chosen by {level.policy}')})" if level.ways > 1 else ""
             if not block.is_tlb:
                 why += ": dirty, so written back" if main.is_written_back else ": clean, so dropped"
             parts.append(f"Evicts {block.names.held(main.victim, level.line)}{why}.")
