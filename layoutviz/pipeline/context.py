@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -25,6 +25,7 @@ from layoutviz.ir.values import Value
 from layoutviz.pipeline.edits import Edit
 from layoutviz.pipeline.exhibits import Exhibit, plain
 from layoutviz.pipeline.options import OptionValue
+from layoutviz.pipeline.plain_trace import Accesses, plain_trace
 from layoutviz.pipeline.sharing import Sharing
 from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.pipeline.store import Key
@@ -103,7 +104,7 @@ class Context:
         self._stage, self._setups = stage, dict(stage.kernel.setups)
         # The input, to read only: its arguments, names and launch. `setup(name)` has the layouts stated so far.
         self.kernel: Kernel = replace(stage.kernel, setups=self._setups)
-        for cached in ("_copy", "arrays", "sharing", "_executions"):
+        for cached in ("_copy", "arrays", "sharing", "sites", "_executions"):
             vars(self).pop(cached, None)
 
     # The input
@@ -158,6 +159,20 @@ class Context:
     def executions(self, access: Instruction) -> int:
         """Returns how often one of the input's accesses runs."""
         return self._executions.get(access, 0)
+
+    def trace(self, *, indices: bool = False) -> Iterator[Accesses]:
+        """Yields the input's accesses in bounded pieces. With `indices` they have their loop variables too.
+
+        It runs the whole kernel, even for a quick first answer, so keep what you learn from it with `remembered`.
+        """
+        return plain_trace(self._stage, indices=indices)
+
+    @cached_property
+    @off_the_clock()
+    def sites(self) -> dict[int, Instruction]:
+        """The instruction in `module` for each number in `Accesses.site`. A library function's accesses have none."""
+        sites, twins = enumerate(self._stage.trace.sites), self._copy[1]
+        return {number: twins[site.instruction] for number, site in sites if not site.is_in_library}
 
     # Layout
 

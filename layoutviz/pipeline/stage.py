@@ -99,6 +99,8 @@ class Stage:
     @property
     def threads(self) -> int:
         """How many threads run."""
+        if self.recorded:
+            return self.recorded.threads
         return self.trace.threads if self.kernel and self.kernel.uses_threads else 1
 
     # The code and its accesses
@@ -251,8 +253,8 @@ class Stage:
 
     @property
     def sharing(self) -> dict[str, Sharing]:
-        """The first level's coherence misses in each object that has any, by its shown name."""
-        if self.threads == 1:
+        """The first level's coherence misses in each object that has any, by its shown name. It needs code."""
+        if self.threads == 1 or not self.kernel:
             return {}
         return self.results.get(_SHARING, lambda: sharing_by_object(self.trace, self.counts()[0]))
 
@@ -357,7 +359,7 @@ class Stage:
         """Streams the accesses for hazards, to which the order between threads makes no difference."""
         if self.target.gpu:
             return map(Runs.of, self.cache_traffic())
-        return self.trace.thread_by_thread() if self.threads > 1 else self.folded()
+        return self.trace.thread_by_thread() if self.kernel and self.threads > 1 else self.folded()
 
     @property
     def cost(self) -> Cost:

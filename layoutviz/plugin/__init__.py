@@ -25,8 +25,9 @@ from layoutviz.pipeline.context import AccessNote, Context
 from layoutviz.pipeline.exhibits import Emphasis, Graph, Heatmap, Node, Row, Table
 from layoutviz.pipeline.options import Option, option
 from layoutviz.pipeline.passes import API_VERSION, Pass
+from layoutviz.pipeline.plain_trace import Accesses
 from layoutviz.plugin.cache_rules import ReplacementPolicy, SetIndex
-from layoutviz.plugin.extensions import Accesses, Cause, Finder, Reader, Result, Site, View
+from layoutviz.plugin.extensions import Cause, Finder, Reader, Result, Site, View
 from layoutviz.targets.instruction_set import AccessKind, Address, InstructionSet
 from layoutviz.targets.model import CacheLevel, Target, VectorRules
 

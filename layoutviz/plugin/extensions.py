@@ -3,51 +3,55 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
-from layoutviz.engine.numpy_helpers import Bools, Ints
 from layoutviz.pipeline.exhibits import Exhibit
 from layoutviz.pipeline.passes import Plugin
+from layoutviz.pipeline.plain_trace import Accesses
 from layoutviz.targets.model import Target
 
 
 @dataclass(frozen=True)
-class Accesses:
-    """Parallel arrays, one entry per access, in program order."""
-
-    address: Ints
-    size: Ints
-    is_store: Bools
-    site: Ints | None = None  # in a `Result`: the key in its `sites`
-
-    def __len__(self) -> int:
-        return len(self.address)
-
-
-@dataclass(frozen=True)
 class Site:
-    """A load or a store in the code."""
+    """A load or a store in the code. A recorded trace has just two: number 0 for all loads, and 1 for all stores."""
 
     number: int
-    text: str  # such as `B[j][i]`
+    """What `Accesses.site` holds for its accesses."""
+    text: str
+    """The access as the source writes it, such as `B[j][i]`."""
     is_store: bool
+    """Whether it writes."""
     line: int | None
-    misses: Mapping[str, int]  # by level
+    """Its line in the source, if that is known."""
+    misses: Mapping[str, int]
+    """Its misses, by the name of the level, such as `L1`."""
+
+
+class TraceSource(Protocol):
+    """Gives a trace, as often as it is called."""
+
+    def __call__(self, *, indices: bool = False) -> Iterator[Accesses]: ...
 
 
 @dataclass(frozen=True)
 class Result:
-    """The kernel before the passes, or after them."""
+    """What a finder or a view gets: the kernel's run before the passes, or after them."""
 
     target: Target
-    objects: Mapping[str, range]  # each one's addresses
+    """The machine that it ran on."""
+    objects: Mapping[str, range]
+    """The addresses of each object, by its name."""
     sites: Mapping[int, Site]
-    ir: str  # empty for a recorded trace
-    is_sampled: bool  # the trace and the counts are those of some of a GPU launch's work-groups
-    trace: Callable[[], Iterator[Accesses]] = field(repr=False)  # in bounded pieces
+    """Each access in the code, by its number."""
+    ir: str
+    """The code as LLVM IR. It is empty for a recorded trace."""
+    is_sampled: bool
+    """Whether the trace and the counts are those of only some of a GPU launch's work-groups."""
+    trace: TraceSource = field(repr=False)
+    """`trace()` yields all `Accesses`, in bounded pieces. `trace(indices=True)` adds loop variables, and is slower."""
 
 
 @dataclass(frozen=True)
@@ -55,15 +59,20 @@ class Cause:
     """One finding of a `Finder`."""
 
     message: str
-    cycles: int  # that it accounts for, roughly; findings are ranked by this
+    """What is slow and why, in whole sentences. The finder's name is shown beside it."""
+    cycles: int
+    """Roughly the cycles that it costs. Findings are ranked by this."""
     site: Site | None = None
+    """The access to blame, which a click on the finding selects."""
     objects: tuple[str, ...] = ()
+    """The names of the objects to blame."""
 
 
 class Reader(Plugin, ABC):
     """Opens a further input format."""
 
-    suffixes: ClassVar[tuple[str, ...]] = ()  # such as ".csv"
+    suffixes: ClassVar[tuple[str, ...]] = ()
+    """The endings of the files that it opens, such as `(".csv",)`."""
 
     @abstractmethod
     def read(self, path: Path) -> str | Iterable[Accesses]:
@@ -86,4 +95,4 @@ class View(Plugin, ABC):
 
     @abstractmethod
     def show(self, result: Result) -> Exhibit:
-        """It is asked once for each side, and the two are drawn beside each other."""
+        """Returns a `Table`, a `Heatmap` or a `Graph`. It is asked before the passes and once after them."""

@@ -43,6 +43,7 @@ class TraceBlock(NamedTuple):
     size: NDArray[np.int64]
     is_store: NDArray[np.bool_]
     orders: tuple[CacheOrder, ...] = ()
+    thread: NDArray[np.int64] | None = None  # only a plugin's reader gives any
 
 
 @dataclass(frozen=True)

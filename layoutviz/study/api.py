@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import operator
 import os
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
@@ -19,17 +18,14 @@ from layoutviz.engine.kernel.kernel import DEFAULT_LOOP_LIMIT
 from layoutviz.engine.kernel.launch import Triple
 from layoutviz.engine.machine.counting import count_addresses
 from layoutviz.engine.numpy_helpers import Array
-from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk
-from layoutviz.engine.streams.runs import Runs, in_pieces
-from layoutviz.engine.streams.series import between
 from layoutviz.errors import UsageError
 from layoutviz.files import TomlFile
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT
 from layoutviz.pipeline.context import Remark
 from layoutviz.pipeline.options import OptionValue, format_pass_text, parse_pass_text
+from layoutviz.pipeline.plain_trace import Accesses, joined, plain_trace
 from layoutviz.plugin.cache_levels import runnable_levels
 from layoutviz.plugin.discovery import PluginSource, Registry
-from layoutviz.plugin.extensions import Accesses
 from layoutviz.readers.numpy_views import spec_for_arrays
 from layoutviz.study.advice import Advice, advise
 from layoutviz.study.advice.by_clock import advise_by_clock
@@ -124,22 +120,23 @@ class Study:
         """Times the code before and after the passes, in a child process. With `isolated`, no optimiser runs."""
         return measure(self._evaluation, time_limit, isolated=isolated)
 
-    def trace_chunks(self, side: Side = "after", start: int = 0, count: int | None = None) -> Iterator[Accesses]:
-        """The trace in bounded pieces, for one that is too long to hold."""
-        for chunk in self._chunks(side, start, count):
-            yield Accesses(chunk.address.copy(), chunk.size.copy(), chunk.is_store.copy())
-
-    def _chunks(self, side: Side, start: int, count: int | None) -> Iterator[Chunk]:
+    def trace_chunks(
+        self, side: Side = "after", start: int = 0, count: int | None = None, *, indices: bool = False
+    ) -> Iterator[Accesses]:
+        """Yields what `trace` returns in bounded pieces, for a trace that is too long to hold."""
         if side not in ("before", "after"):
             raise UsageError(f"side must be 'before' or 'after', not {side!r}")
         stage = self._evaluation.before if side == "before" else self._evaluation.after
-        stop = sys.maxsize if count is None else start + count
-        return map(Runs.chunk, in_pieces(between(stage.folded(), start, stop), CHUNK_ACCESSES))
+        return plain_trace(stage, start, count, indices=indices)
 
-    def trace(self, side: Side = "after", start: int = 0, count: int | None = None) -> Accesses:
-        """The accesses from number `start` on: `count` of them, or all."""
-        whole = Chunk.join(list(self._chunks(side, start, count)))
-        return Accesses(whole.address.copy(), whole.size.copy(), whole.is_store.copy())
+    def trace(
+        self, side: Side = "after", start: int = 0, count: int | None = None, *, indices: bool = False
+    ) -> Accesses:
+        """Returns the accesses `"before"` or `"after"` the passes, from number `start` on: `count` of them, or all.
+
+        With `indices` they have their loop variables too, which takes a second run.
+        """
+        return joined(list(self.trace_chunks(side, start, count, indices=indices)))
 
     def set_occupancy(
         self, level: str | None = None, *, window: int | None = None, first_window: int = 0, budget: float | None = None

@@ -114,7 +114,9 @@ def plain_set_of(line, geometry):
 
 class PlainLevel:
     def __init__(self, geometry, below, owner_of):
-        kind = {"lru": LruSet, "fifo": FifoSet, "random": RandomSet, "plru": PlruSet, "srrip": SrripSet}[geometry.policy]
+        kind = {"lru": LruSet, "fifo": FifoSet, "random": RandomSet, "plru": PlruSet, "srrip": SrripSet}[
+            geometry.policy
+        ]
         self.geometry, self.below, self.owner_of = geometry, below, owner_of
         self.sets = [kind(geometry.ways, number, geometry.sets) for number in range(geometry.sets)]
         self.full, self.seen, self.dirty, self.owner = OrderedDict(), set(), set(), {}

@@ -21,6 +21,12 @@ class Finding:
     line: int | None = None
     selection: Selection = field(default=NOTHING, repr=False, compare=False)
     misses_explained: int = field(default=0, repr=False, compare=False)  # by a stride, evictions or sharing
+    plugin: str | None = None  # the name of the finder that made it, if one did
+
+    @property
+    def signed_message(self) -> str:
+        """The message as users are shown it: a plugin's ends with that plugin's name."""
+        return f"{self.message} (Found by the plugin {self.plugin}.)" if self.plugin else self.message
 
 
 def named_access(label: SiteLabel, nameless: str) -> str:

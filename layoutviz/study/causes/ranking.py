@@ -18,6 +18,7 @@ from layoutviz.study.accesses.labels import SiteLabel
 from layoutviz.study.causes.cache_findings import CacheCauses, leader
 from layoutviz.study.causes.finding import Finding
 from layoutviz.study.causes.gpu_findings import gpu_causes
+from layoutviz.study.causes.recorded_sharing import recorded_sharing_causes
 from layoutviz.study.causes.sharing_findings import SHARING_KINDS, sharing_causes
 
 _LEAST_SHARE = 0.005  # of the whole time
@@ -30,7 +31,7 @@ _MOST_OBJECTS_TRIED = 4
 def find_causes(stage: Stage, labels: dict[int, SiteLabel], *, with_tlb: bool) -> list[Finding]:
     """Returns the findings that are worth reading, the costliest first."""
     findings = list(CacheCauses(stage, labels).all(with_tlb))
-    findings += sharing_causes(stage, labels)
+    findings += sharing_causes(stage, labels) if stage.kernel else recorded_sharing_causes(stage)
     if stage.target.gpu:
         findings += gpu_causes(stage, labels)
     merged: dict[Hashable, Finding] = {}

@@ -16,7 +16,7 @@ from layoutviz.folders import user_folder
 
 _ACCESSES_IN_MEMORY = 500_000
 _SHARE_OF_FREE_SPACE = 0.25
-_ACCESS = np.dtype([("address", np.int64), ("size", np.int32), ("is_store", bool)])
+_ACCESS = np.dtype([("address", np.int64), ("size", np.int32), ("is_store", bool), ("thread", np.uint8)])
 _FLUSH = np.dtype([("after", np.int64), ("invalidates", bool), ("address", np.uint64), ("has_address", bool)])
 
 
@@ -57,6 +57,7 @@ class ChunkSpool:
         file = self._file or self._open()
         accesses = np.empty(len(chunk), _ACCESS)
         accesses["address"], accesses["size"], accesses["is_store"] = chunk.address, chunk.size, chunk.is_store
+        accesses["thread"] = chunk.threads
         rows = [
             (after, invalidates, address or 0, address is not None) for after, invalidates, address in chunk.flushes
         ]
@@ -94,4 +95,5 @@ class ChunkSpool:
             accesses["size"].astype(np.int64),
             accesses["is_store"].copy(),
         )
-        return Chunk(address, size, is_store, is_store.astype(np.int64), flushes=flushes)
+        thread = accesses["thread"].astype(np.int64) if accesses["thread"].any() else None
+        return Chunk(address, size, is_store, is_store.astype(np.int64), flushes=flushes, thread=thread)

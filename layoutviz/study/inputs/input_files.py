@@ -12,10 +12,11 @@ from typing import Any
 
 import numpy as np
 
+from layoutviz.engine.kernel.kernel import MOST_THREADS
 from layoutviz.errors import InputError, PluginError
 from layoutviz.files import TomlFile
+from layoutviz.pipeline.plain_trace import Accesses
 from layoutviz.plugin.discovery import Registry
-from layoutviz.plugin.extensions import Accesses
 from layoutviz.plugin.loading import FoundPlugin
 from layoutviz.readers.detect import Opened, check_readable, has_known_suffix, kind_of, open_text, path_of
 from layoutviz.readers.languages import GPU_LANGUAGES
@@ -111,11 +112,17 @@ class _PluginRecording(Recording):
 
 
 def _checked(piece: Accesses) -> TraceBlock:
-    """Returns a plugin's accesses as a block. One size or flag may stand for all."""
+    """Returns a plugin's accesses as a block. One size, flag or thread may stand for all."""
     address = np.ravel(piece.address)
     if address.size and address.dtype.kind not in "iu":
         raise TypeError(f"addresses must be whole numbers, not {address.dtype}")
     size, is_store = (np.broadcast_to(column, address.shape) for column in (piece.size, piece.is_store))
     if address.size and not 0 < size.min() <= size.max() <= MAX_ACCESS_BYTES:
         raise ValueError(f"an access has 1 to {MAX_ACCESS_BYTES:,} bytes")
-    return TraceBlock(address.astype(np.int64), size.astype(np.int64), is_store.astype(bool))
+    block = TraceBlock(address.astype(np.int64), size.astype(np.int64), is_store.astype(bool))
+    if piece.thread is None or not address.size:
+        return block
+    thread = np.broadcast_to(piece.thread, address.shape)
+    if thread.dtype.kind not in "iu" or not 0 <= thread.min() <= thread.max() < MOST_THREADS:
+        raise ValueError(f"threads must be numbered from 0 to at most {MOST_THREADS - 1}")
+    return block._replace(thread=thread.astype(np.int64))

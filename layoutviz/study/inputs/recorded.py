@@ -31,12 +31,14 @@ class RecordedTrace:
     def __init__(self, recording: Recording, checkpoint: Checkpoint) -> None:
         self._recording, self._checkpoint = recording, checkpoint
         self.length = self.stores = large_bytes = 0
+        self.threads = 1
         touched, bits = np.zeros(0, np.int64), _REGION_BITS  # the numbers of the touched units of `1 << bits` bytes
         self._spool = ChunkSpool()
         for chunk in coalesced(self._read()):
             checkpoint()
             self._spool.append(chunk)
             self.length += len(chunk)
+            self.threads = max(self.threads, int(chunk.threads.max()) + 1)
             self.stores += int(chunk.is_store.sum())
             # Each line of an access is simulated, so without a limit a few lines of text could take hours.
             large_bytes += int(chunk.size[chunk.size > _LARGEST_ORDINARY_ACCESS].sum())
@@ -77,6 +79,7 @@ class RecordedTrace:
                 if held is not None:
                     yield held
                 later = tuple(flush for flush in flushes if flush.after >= 0)
-                held = Chunk(block.address, block.size, block.is_store, block.is_store.astype(np.int64), flushes=later)
+                site = block.is_store.astype(np.int64)
+                held = Chunk(block.address, block.size, block.is_store, site, flushes=later, thread=block.thread)
         if held is not None:
             yield held

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from layoutviz.errors import LayoutvizError
-from layoutviz.hosting.faults import off_the_clock
 from layoutviz.pipeline.exhibits import Exhibit, plain
+from layoutviz.pipeline.plain_trace import plain_trace
 from layoutviz.pipeline.stage import Coverage, Stage
 from layoutviz.plugin.discovery import Failure, Registry
-from layoutviz.plugin.extensions import Accesses, Cause, Result, Site
+from layoutviz.plugin.extensions import Cause, Result, Site
 from layoutviz.study.accesses.labels import site_labels
 from layoutviz.study.causes.finding import Finding
 from layoutviz.study.causes.idle_loops import idle_loops
@@ -18,15 +18,6 @@ from layoutviz.study.reports.report import StageReport
 
 
 def _result(stage: Stage, report: StageReport) -> Result:
-    def trace() -> Iterator[Accesses]:
-        chunks = stage.accesses.chunks()
-        while True:
-            with off_the_clock():
-                chunk = next(chunks, None)
-            if chunk is None:
-                return
-            yield Accesses(chunk.address.copy(), chunk.size.copy(), chunk.is_store.copy(), chunk.site.copy())
-
     sites = {}
     for number, site in zip(sorted(site_labels(stage)), report.sites, strict=True):
         misses = {level.name: site.counts[level.name] for level in stage.target.caches}
@@ -36,7 +27,12 @@ def _result(stage: Stage, report: StageReport) -> Result:
     objects = {shown.name: range(shown.address, shown.address + shown.bytes) for shown in single}
     objects |= {placed.name: range(placed.address, placed.address + placed.bytes) for placed in like}
     return Result(
-        stage.target, objects, sites, stage.text if stage.kernel else "", stage.coverage is Coverage.SOME_GROUPS, trace
+        stage.target,
+        objects,
+        sites,
+        stage.text if stage.kernel else "",
+        stage.coverage is Coverage.SOME_GROUPS,
+        partial(plain_trace, stage),
     )
 
 
@@ -49,8 +45,10 @@ def with_plugin_findings(stage: Stage, report: StageReport, plugins: Registry) -
     findings, failures = list(report.findings), []
     figures = dict(zip(result.sites, report.sites, strict=True))
 
-    def finding(kind: str, cause: Cause) -> Finding:
-        bare = Finding(kind, f"{cause.message}", None, int(cause.cycles), list(map(str, cause.objects)))
+    def finding(finder: str, cause: Cause) -> Finding:
+        bare = Finding(
+            finder, f"{cause.message}", None, int(cause.cycles), list(map(str, cause.objects)), plugin=finder
+        )
         if not cause.site:
             return bare
         site = figures[cause.site.number]

@@ -23,6 +23,7 @@ from layoutviz.study.causes.finding import Finding
 from layoutviz.study.causes.guessed_placement import confirm
 from layoutviz.study.causes.idle_loops import IdleLoops, idle_loops
 from layoutviz.study.causes.ranking import find_causes
+from layoutviz.study.causes.recorded_sharing import handovers_by_region
 from layoutviz.study.reports.access_report import (
     AccessReport,
     ClassTotal,
@@ -307,10 +308,22 @@ def stage_report(stage: Stage, *, classify: bool, with_tlb: bool) -> StageReport
 def _sharing(stage: Stage) -> list[SharingReport] | None:
     if stage.threads == 1:
         return None
+    if not stage.kernel:
+        return _recorded_sharing(stage)
     return [
         SharingReport(name, sharing.false_misses, sharing.true_misses, threads_in(sharing.handovers))
         for name, sharing in stage.sharing.items()
     ]
+
+
+def _recorded_sharing(stage: Stage) -> list[SharingReport]:
+    reports = []
+    for name, handovers in handovers_by_region(stage).items():
+        true = sum(seen.misses for key, seen in handovers.items() if key.is_true)
+        false = sum(seen.misses for key, seen in handovers.items() if not key.is_true)
+        threads = {thread for key in handovers for thread in (key.thread, key.by_thread)}
+        reports.append(SharingReport(name, false, true, sorted(threads)))
+    return reports
 
 
 def sketched_report(stage: SketchedStage, level: CacheLevel) -> StageReport:

@@ -3,35 +3,28 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from copy import copy, deepcopy
+from copy import copy
 from dataclasses import dataclass, field, replace
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from layoutviz.analysis.names import SourceLoopVariables
 from layoutviz.engine.kernel.launch import Launch, Triple
-from layoutviz.engine.kernel.placement import Extent
 from layoutviz.engine.machine.gpu.memories import Coalesced
 from layoutviz.engine.machine.gpu.requests import GLOBAL
-from layoutviz.engine.numpy_helpers import Bools, Ints
+from layoutviz.engine.numpy_helpers import Ints
 from layoutviz.engine.streams.chunk import Chunk, stretch
 from layoutviz.engine.streams.runs import SITE, TRIPS, Runs
 from layoutviz.engine.streams.series import Folded, Series, folded_between, unrolled
-from layoutviz.engine.trace.plan.planner import Planner
+from layoutviz.engine.trace.loop_indices import ProbedTrace
 from layoutviz.engine.trace.state.memory import Feedback
-from layoutviz.engine.trace.trace import PlacedObject, Trace
+from layoutviz.engine.trace.trace import Trace
 from layoutviz.errors import InputError
-from layoutviz.ir import types as t
-from layoutviz.ir.builder import Builder
 from layoutviz.pipeline.stage import Stage
 from layoutviz.pipeline.store import Key
 from layoutviz.study.views.places import coordinates
 
-_MOST_INDICES = 8
 _MOST_LANES = 256  # the accesses that one instruction can make after its probes
 _KEPT_ROWS, _SMALL_PIECE = 1_000_000, 4096  # rows of the folded trace with probes, at 64 bytes each
 _INDEX_TRACE = Key["_IndexTrace"]("trace of loop indices")
@@ -106,38 +99,11 @@ def _rows(piece: Folded) -> int:
     return piece.body.rows if isinstance(piece, Series) else piece.rows
 
 
-class _IndexTrace(Trace):
-    """A scratch copy of a trace that, before each access, loads from the addresses that its loop indices spell.
-
-    Those loads are its probes. So the indices take every short cut that addresses do. It needs no survey: the objects
-    stay where they are.
-    """
+class _IndexTrace(ProbedTrace):
+    """A trace with probes, in which the indices of any stretch can be looked up."""
 
     def __init__(self, trace: Trace) -> None:
-        vars(self).update(vars(trace))
-        kernel, module = trace.kernel, trace.kernel.module.copy()
-        twins = kernel.module.twins_in(module)
-        loops = cache(lambda function: SourceLoopVariables(kernel.module, function))
-        # A loop is kept as a run only if each access keeps to one object, so the probes get one, round index 0.
-        self._zero = 1 << min(module.data_layout.bits(t.PTR) - 1, 60)
-        extent = Extent("", "absolute", -self._zero // 4, self._zero // 4, 1)
-        self.objects = [*trace.objects, PlacedObject(extent, self._zero, True)]
-        loads = defaultdict(list)
-        for number in trace.site_objects:
-            site = trace.sites[number]
-            builder = Builder.before(twins[site.instruction])
-            for name, index in loops(site.function).at(site.instruction)[-_MOST_INDICES:]:
-                address = builder.binary("add", builder.resize(twins.get(index, index), t.I64), self._zero)
-                loads[number].append((name, builder.load(t.I8, builder.cast("inttoptr", address, t.PTR), 1)))
-        hints = deepcopy(kernel.hints)
-        self.kernel = replace(kernel, module=module, function=twins[kernel.function], hints=hints)
-        planner = Planner(self.kernel)
-        self.feedback, self._kept = Feedback(planner), {}
-        self.sites, self.site_stores = planner.sites, np.array([site.is_store for site in planner.sites], bool)
-        # For each real site: the name of each of its indices, and the site of that one's probe.
-        self._probes = {site: [(name, planner.sites_of[load][0]) for name, load in loads[site]] for site in loads}
-        self._is_real: Bools = np.ones(len(self.sites), bool)
-        self._is_real[[probe for probes in self._probes.values() for _, probe in probes]] = False
+        super().__init__(trace)
         self._made: list[_MadePiece] = []  # by the paused run
         self._paused_run: Iterator[Folded] | None = None
 
@@ -178,7 +144,7 @@ class _IndexTrace(Trace):
         """Returns the number of its accesses that are no probes."""
         if isinstance(piece, Series):
             return self._real(piece.body) * piece.copies
-        return int(piece.table[TRIPS] @ self._is_real.take(piece.table[SITE]))
+        return int(piece.table[TRIPS] @ self.is_real.take(piece.table[SITE]))
 
     def _place(self, piece: Folded, real: int) -> int:
         """Returns the length of its shortest beginning that has so many real accesses."""
@@ -201,24 +167,24 @@ class _IndexTrace(Trace):
 
     def indices(self, start: int, accesses: Chunk) -> Indices | None:
         """Returns the indices of those accesses, or None unless the copy makes the very same ones there."""
-        if not self._probes:
+        if not self.probes:
             return None
         lead = min(start, _MOST_LANES)
         first, stream = self._pieces_round(start - lead, start + len(accesses))
         pieces = self._between(stream, start - lead - first, start + len(accesses) - first)
         probed = Runs.join(list(unrolled(pieces))).chunk()
-        real = np.flatnonzero(self._is_real.take(probed.site))[lead:]
+        real = np.flatnonzero(self.is_real.take(probed.site))[lead:]
         if not np.array_equal(probed.address.take(real), accesses.address):
             return None
-        values = np.zeros((len(real), max(map(len, self._probes.values()))), np.int64)
+        values = np.zeros((len(real), max(map(len, self.probes.values()))), np.int64)
         names = {}
-        for site in self._probes.keys() & np.unique(accesses.site).tolist():
+        for site in self.probes.keys() & np.unique(accesses.site).tolist():
             of_site = np.flatnonzero(accesses.site == site)
-            names[site] = tuple(name for name, _ in self._probes[site])
-            for column, (_, probe) in enumerate(self._probes[site]):
+            names[site] = tuple(name for name, _ in self.probes[site])
+            for column, (_, probe) in enumerate(self.probes[site]):
                 times = np.flatnonzero(probed.site == probe)
                 latest = np.searchsorted(times, real.take(of_site)) - 1
                 if latest[0] < 0:
                     return None
-                values[of_site, column] = probed.address.take(times.take(latest)) - self._zero
+                values[of_site, column] = probed.address.take(times.take(latest)) - self.zero
         return Indices(values, names)
