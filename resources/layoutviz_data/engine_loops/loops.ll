@@ -1,4 +1,4 @@
-; Made by `make c-parts`, from C sources with the SHA-256 cde84b29207feabc47168f7c6b56bd1a04f7719786ea5fe6047fbf178a051cf3
+; Made by `make c-parts`, from C sources with the SHA-256 89981e23a1f86153c9bdcc3be1af37171da1e8938201642ee3cbbaa37ac52dba
 
 %struct.Outcome = type { i64, i32, i8, i8 }
 
@@ -306,42 +306,42 @@ if.end:
   br i1 %exitcond.not, label %for.cond.cleanup, label %for.body
 }
 
-define dso_local void @touch_copies(ptr noalias noundef captures(none) %settings, ptr noalias noundef %records, ptr noundef %groups, ptr noundef %next_group, ptr noundef %ring_of, ptr noalias noundef %dirty_lines, ptr noalias noundef captures(none) %written, ptr noalias noundef captures(none) %all_ways, ptr noalias noundef %all_stamps, ptr noalias noundef captures(none) %set_states, ptr noalias noundef captures(none) %twins, ptr noalias noundef captures(none) %all_nodes, i64 noundef %count, ptr noundef readonly captures(none) %slots, ptr noundef readonly captures(none) %sets, i64 noundef %set_mask, ptr noundef readonly captures(none) %is_store, ptr noundef readonly captures(none) %addresses, ptr noundef readonly captures(none) %ends, ptr noundef readonly captures(none) %sites, ptr noundef readonly captures(none) %threads, ptr noundef readonly captures(none) %write_slots, ptr noundef readonly captures(none) %write_times, ptr noundef readonly captures(none) %claim_slots, ptr noundef readonly captures(none) %claim_sets, ptr noundef readonly captures(none) %claim_times, ptr noundef readonly captures(none) %writes_before_claim, ptr noalias noundef writeonly captures(none) %missed, ptr noalias noundef writeonly captures(none) %victims, ptr noalias noundef writeonly captures(none) %victim_addresses, ptr noalias noundef writeonly captures(none) %outcomes, ptr noalias noundef writeonly captures(none) %depths, ptr noalias noundef %write_backs, ptr noalias noundef %claims, ptr noalias noundef %losses, ptr noalias noundef writeonly captures(none) %takings, ptr noalias noundef writeonly captures(none) %totals) local_unnamed_addr {
+define dso_local void @touch_copies(ptr noalias noundef captures(none) %settings, ptr noalias noundef %records, ptr noundef %groups, ptr noundef %next_group, ptr noundef %ring_of, ptr noalias noundef %dirty_lines, ptr noalias noundef captures(none) %written, ptr noalias noundef captures(none) %all_ways, ptr noalias noundef %all_stamps, ptr noalias noundef captures(none) %set_states, ptr noalias noundef captures(none) %twins, ptr noalias noundef captures(none) %all_nodes, i64 noundef %count, ptr noundef readonly captures(none) %slots, ptr noundef readonly captures(none) %sets, i64 noundef %set_mask, ptr noundef readonly captures(none) %is_store, ptr noundef readonly captures(none) %addresses, ptr noundef readonly captures(none) %ends, ptr noundef readonly captures(none) %sites, ptr noundef readonly captures(none) %threads, ptr noundef readonly captures(none) %write_slots, ptr noundef readonly captures(none) %write_times, ptr noundef readonly captures(none) %claim_slots, ptr noundef readonly captures(none) %claim_sets, ptr noundef readonly captures(none) %claim_times, ptr noundef readonly captures(none) %writes_before_claim, ptr noalias noundef writeonly captures(none) %missed, ptr noalias noundef writeonly captures(none) %victims, ptr noalias noundef writeonly captures(none) %victim_addresses, ptr noalias noundef writeonly captures(none) %outcomes, ptr noalias noundef writeonly captures(none) %depths, ptr noalias noundef %write_backs, ptr noalias noundef %claims, ptr noalias noundef %losses, ptr noalias noundef writeonly captures(none) %takings, ptr noalias noundef writeonly captures(none) %totals, ptr noundef readonly captures(none) %plugin) local_unnamed_addr {
 entry:
-  %low.i991 = alloca i64, align 8
-  %high.i992 = alloca i64, align 8
+  %low.i1041 = alloca i64, align 8
+  %high.i1042 = alloca i64, align 8
   %low.i = alloca i64, align 8
   %high.i = alloca i64, align 8
   %level.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 0
   %level.sroa.0.0.copyload = load i64, ptr %level.sroa.0.0..sroa_idx, align 8
-  %level.sroa.8.0..sroa_idx1043 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 1
-  %level.sroa.8.0.copyload = load i64, ptr %level.sroa.8.0..sroa_idx1043, align 8
-  %level.sroa.16.0..sroa_idx1052 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 2
-  %level.sroa.16.0.copyload = load i64, ptr %level.sroa.16.0..sroa_idx1052, align 8
-  %level.sroa.18.0..sroa_idx1055 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 3
-  %level.sroa.18.0.copyload = load i64, ptr %level.sroa.18.0..sroa_idx1055, align 8
-  %level.sroa.27.0..sroa_idx1065 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 4
-  %level.sroa.27.0.copyload = load i64, ptr %level.sroa.27.0..sroa_idx1065, align 8
-  %level.sroa.31.0..sroa_idx1070 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 5
-  %level.sroa.31.0.copyload = load i64, ptr %level.sroa.31.0..sroa_idx1070, align 8
-  %level.sroa.34.0..sroa_idx1074 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 6
-  %level.sroa.34.0.copyload = load i64, ptr %level.sroa.34.0..sroa_idx1074, align 8
-  %level.sroa.36.0..sroa_idx1077 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 7
-  %level.sroa.36.0.copyload = load i64, ptr %level.sroa.36.0..sroa_idx1077, align 8
-  %level.sroa.37.0..sroa_idx1079 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 8
-  %level.sroa.37.0.copyload = load i64, ptr %level.sroa.37.0..sroa_idx1079, align 8
-  %level.sroa.40.0..sroa_idx1083 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 9
-  %level.sroa.40.0.copyload = load i64, ptr %level.sroa.40.0..sroa_idx1083, align 8
-  %level.sroa.41.0..sroa_idx1085 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 10
-  %level.sroa.41.0.copyload = load i64, ptr %level.sroa.41.0..sroa_idx1085, align 8
-  %level.sroa.43.0..sroa_idx1088 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 11
-  %level.sroa.43.0.copyload = load i64, ptr %level.sroa.43.0..sroa_idx1088, align 8
-  %level.sroa.46.0..sroa_idx1092 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 12
-  %level.sroa.46.0.copyload = load i64, ptr %level.sroa.46.0..sroa_idx1092, align 8
-  %level.sroa.48.0..sroa_idx1095 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 13
-  %level.sroa.48.0.copyload = load i64, ptr %level.sroa.48.0..sroa_idx1095, align 8
-  %tobool.not = icmp eq i64 %level.sroa.43.0.copyload, 0
-  %cmp13 = icmp ne i64 %level.sroa.31.0.copyload, 2
+  %level.sroa.8.0..sroa_idx1093 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 1
+  %level.sroa.8.0.copyload = load i64, ptr %level.sroa.8.0..sroa_idx1093, align 8
+  %level.sroa.22.0..sroa_idx1108 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 2
+  %level.sroa.22.0.copyload = load i64, ptr %level.sroa.22.0..sroa_idx1108, align 8
+  %level.sroa.24.0..sroa_idx1111 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 3
+  %level.sroa.24.0.copyload = load i64, ptr %level.sroa.24.0..sroa_idx1111, align 8
+  %level.sroa.33.0..sroa_idx1121 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 4
+  %level.sroa.33.0.copyload = load i64, ptr %level.sroa.33.0..sroa_idx1121, align 8
+  %level.sroa.39.0..sroa_idx1128 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 5
+  %level.sroa.39.0.copyload = load i64, ptr %level.sroa.39.0..sroa_idx1128, align 8
+  %level.sroa.42.0..sroa_idx1132 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 6
+  %level.sroa.42.0.copyload = load i64, ptr %level.sroa.42.0..sroa_idx1132, align 8
+  %level.sroa.44.0..sroa_idx1135 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 7
+  %level.sroa.44.0.copyload = load i64, ptr %level.sroa.44.0..sroa_idx1135, align 8
+  %level.sroa.45.0..sroa_idx1137 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 8
+  %level.sroa.45.0.copyload = load i64, ptr %level.sroa.45.0..sroa_idx1137, align 8
+  %level.sroa.48.0..sroa_idx1141 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 9
+  %level.sroa.48.0.copyload = load i64, ptr %level.sroa.48.0..sroa_idx1141, align 8
+  %level.sroa.49.0..sroa_idx1143 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 10
+  %level.sroa.49.0.copyload = load i64, ptr %level.sroa.49.0..sroa_idx1143, align 8
+  %level.sroa.51.0..sroa_idx1146 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 11
+  %level.sroa.51.0.copyload = load i64, ptr %level.sroa.51.0..sroa_idx1146, align 8
+  %level.sroa.54.0..sroa_idx1150 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 12
+  %level.sroa.54.0.copyload = load i64, ptr %level.sroa.54.0..sroa_idx1150, align 8
+  %level.sroa.56.0..sroa_idx1153 = getelementptr inbounds %struct.Settings, ptr %settings, i64 0, i32 13
+  %level.sroa.56.0.copyload = load i64, ptr %level.sroa.56.0..sroa_idx1153, align 8
+  %tobool.not = icmp eq i64 %level.sroa.51.0.copyload, 0
+  %cmp13 = icmp ne i64 %level.sroa.39.0.copyload, 2
   br label %while.cond
 
 while.cond:
@@ -353,39 +353,40 @@ while.cond:
   br i1 %cmp14.not, label %for.cond.preheader, label %while.cond
 
 for.cond.preheader:
-  %cmp = icmp eq i64 %level.sroa.27.0.copyload, 0
-  %or.cond645 = select i1 %cmp, i1 %tobool.not, i1 false
-  %spec.select1257 = select i1 %or.cond645, i1 %cmp13, i1 false
-  %tobool28.not = icmp eq i64 %level.sroa.37.0.copyload, 0
+  %cmp = icmp eq i64 %level.sroa.33.0.copyload, 0
+  %or.cond676 = select i1 %cmp, i1 %tobool.not, i1 false
+  %spec.select1320 = select i1 %or.cond676, i1 %cmp13, i1 false
+  %tobool28.not = icmp eq i64 %level.sroa.45.0.copyload, 0
   %capacity1.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 0, i32 0
-  %tobool34.not.i = icmp eq i64 %level.sroa.41.0.copyload, 0
+  %tobool34.not.i = icmp eq i64 %level.sroa.49.0.copyload, 0
   %add37 = add nsw i64 %write_count.0, %count
-  %tobool1.not.i = icmp eq i64 %level.sroa.46.0.copyload, 0
-  %tobool49.not = icmp eq i64 %level.sroa.31.0.copyload, 0
-  %tobool230 = icmp ne i64 %level.sroa.41.0.copyload, 0
+  %tobool1.not.i = icmp eq i64 %level.sroa.54.0.copyload, 0
+  %tobool49.not = icmp eq i64 %level.sroa.39.0.copyload, 0
+  %tobool230 = icmp ne i64 %level.sroa.49.0.copyload, 0
   %cmp13.i = icmp sgt i64 %level.sroa.8.0.copyload, 0
-  %tobool273 = icmp ne i64 %level.sroa.36.0.copyload, 0
-  %cmp2.i = icmp eq i64 %level.sroa.27.0.copyload, 3
-  %cmp15.i = icmp eq i64 %level.sroa.27.0.copyload, 2
+  %cmp273 = icmp eq i64 %level.sroa.33.0.copyload, 4
+  %tobool279 = icmp ne i64 %level.sroa.44.0.copyload, 0
+  %cmp2.i = icmp eq i64 %level.sroa.33.0.copyload, 3
+  %cmp15.i = icmp eq i64 %level.sroa.33.0.copyload, 2
   %cmp2177.i = icmp sgt i64 %level.sroa.8.0.copyload, 1
-  %tobool352.not = icmp eq i64 %level.sroa.40.0.copyload, 0
-  %low.i.0.sroa_cast1294 = bitcast ptr %low.i to ptr
-  %high.i.0.sroa_cast1292 = bitcast ptr %high.i to ptr
-  %low.i991.0.sroa_cast1298 = bitcast ptr %low.i991 to ptr
-  %high.i992.0.sroa_cast1296 = bitcast ptr %high.i992 to ptr
+  %tobool369.not = icmp eq i64 %level.sroa.48.0.copyload, 0
+  %low.i.0.sroa_cast1357 = bitcast ptr %low.i to ptr
+  %high.i.0.sroa_cast1355 = bitcast ptr %high.i to ptr
+  %low.i1041.0.sroa_cast1361 = bitcast ptr %low.i1041 to ptr
+  %high.i1042.0.sroa_cast1359 = bitcast ptr %high.i1042 to ptr
   br label %for.cond
 
 for.cond:
-  %level.sroa.167.0 = phi i64 [ %level.sroa.167.2, %if.end378 ], [ 0, %for.cond.preheader ]
-  %level.sroa.163.0 = phi i64 [ %level.sroa.163.9, %if.end378 ], [ 0, %for.cond.preheader ]
-  %level.sroa.159.0 = phi i64 [ %level.sroa.159.4, %if.end378 ], [ 0, %for.cond.preheader ]
-  %level.sroa.140.0 = phi i64 [ %level.sroa.140.141254, %if.end378 ], [ 0, %for.cond.preheader ]
-  %level.sroa.126.0 = phi i64 [ %level.sroa.126.11255, %if.end378 ], [ 0, %for.cond.preheader ]
-  %at.0 = phi i64 [ %inc380, %if.end378 ], [ 0, %for.cond.preheader ]
-  %now.0 = phi i64 [ %inc1051241, %if.end378 ], [ %level.sroa.48.0.copyload, %for.cond.preheader ]
-  %claimed.0 = phi i64 [ %claimed.1.lcssa, %if.end378 ], [ 0, %for.cond.preheader ]
-  %writes.0 = phi i64 [ %writes.1.lcssa, %if.end378 ], [ 0, %for.cond.preheader ]
-  br i1 %spec.select1257, label %if.then, label %if.end
+  %level.sroa.175.0 = phi i64 [ %level.sroa.175.2, %if.end395 ], [ 0, %for.cond.preheader ]
+  %level.sroa.171.0 = phi i64 [ %level.sroa.171.9, %if.end395 ], [ 0, %for.cond.preheader ]
+  %level.sroa.167.0 = phi i64 [ %level.sroa.167.4, %if.end395 ], [ 0, %for.cond.preheader ]
+  %level.sroa.148.0 = phi i64 [ %level.sroa.148.141317, %if.end395 ], [ 0, %for.cond.preheader ]
+  %level.sroa.134.0 = phi i64 [ %level.sroa.134.11318, %if.end395 ], [ 0, %for.cond.preheader ]
+  %at.0 = phi i64 [ %inc397, %if.end395 ], [ 0, %for.cond.preheader ]
+  %now.0 = phi i64 [ %inc1051299, %if.end395 ], [ %level.sroa.56.0.copyload, %for.cond.preheader ]
+  %claimed.0 = phi i64 [ %claimed.1.lcssa, %if.end395 ], [ 0, %for.cond.preheader ]
+  %writes.0 = phi i64 [ %writes.1.lcssa, %if.end395 ], [ 0, %for.cond.preheader ]
+  br i1 %spec.select1320, label %if.then, label %if.end
 
 if.then:
   %arrayidx16 = getelementptr inbounds i64, ptr %write_times, i64 %writes.0
@@ -418,7 +419,7 @@ for.body.i:
   %7 = load i32, ptr %node.i, align 8
   %cmp10.i = icmp eq i32 %7, -1
   %8 = zext i1 %cmp10.i to i64
-  %and13.i = and i64 %level.sroa.41.0.copyload, %8
+  %and13.i = and i64 %level.sroa.49.0.copyload, %8
   %conv14.i = trunc i64 %and13.i to i32
   br i1 %tobool28.not, label %land.end.i, label %land.rhs.i
 
@@ -518,56 +519,56 @@ if.end:
   br i1 %tobool28.not, label %while.body29.outer, label %while.end74
 
 while.body29.outer:
-  %writes.11268.ph = phi i64 [ %inc70, %if.end69 ], [ %writes.0, %if.end ]
-  %claimed.11267.ph = phi i64 [ %claimed.11267, %if.end69 ], [ %claimed.0, %if.end ]
-  %level.sroa.140.11266.ph = phi i64 [ %level.sroa.140.5, %if.end69 ], [ %level.sroa.140.0, %if.end ]
-  %level.sroa.159.11265.ph = phi i64 [ %level.sroa.159.11265, %if.end69 ], [ %level.sroa.159.0, %if.end ]
-  %level.sroa.163.11264.ph = phi i64 [ %level.sroa.163.11264, %if.end69 ], [ %level.sroa.163.0, %if.end ]
+  %writes.11331.ph = phi i64 [ %inc70, %if.end69 ], [ %writes.0, %if.end ]
+  %claimed.11330.ph = phi i64 [ %claimed.11330, %if.end69 ], [ %claimed.0, %if.end ]
+  %level.sroa.148.11329.ph = phi i64 [ %level.sroa.148.5, %if.end69 ], [ %level.sroa.148.0, %if.end ]
+  %level.sroa.167.11328.ph = phi i64 [ %level.sroa.167.11328, %if.end69 ], [ %level.sroa.167.0, %if.end ]
+  %level.sroa.171.11327.ph = phi i64 [ %level.sroa.171.11327, %if.end69 ], [ %level.sroa.171.0, %if.end ]
   br label %while.body29
 
 while.body29:
-  %claimed.11267 = phi i64 [ %inc56, %if.end55 ], [ %claimed.11267.ph, %while.body29.outer ]
-  %level.sroa.140.11266 = phi i64 [ %level.sroa.140.2.lcssa, %if.end55 ], [ %level.sroa.140.11266.ph, %while.body29.outer ]
-  %level.sroa.159.11265 = phi i64 [ %level.sroa.159.2, %if.end55 ], [ %level.sroa.159.11265.ph, %while.body29.outer ]
-  %level.sroa.163.11264 = phi i64 [ %level.sroa.163.2.lcssa, %if.end55 ], [ %level.sroa.163.11264.ph, %while.body29.outer ]
-  %arrayidx30 = getelementptr inbounds i64, ptr %claim_times, i64 %claimed.11267
+  %claimed.11330 = phi i64 [ %inc56, %if.end55 ], [ %claimed.11330.ph, %while.body29.outer ]
+  %level.sroa.148.11329 = phi i64 [ %level.sroa.148.2.lcssa, %if.end55 ], [ %level.sroa.148.11329.ph, %while.body29.outer ]
+  %level.sroa.167.11328 = phi i64 [ %level.sroa.167.2, %if.end55 ], [ %level.sroa.167.11328.ph, %while.body29.outer ]
+  %level.sroa.171.11327 = phi i64 [ %level.sroa.171.2.lcssa, %if.end55 ], [ %level.sroa.171.11327.ph, %while.body29.outer ]
+  %arrayidx30 = getelementptr inbounds i64, ptr %claim_times, i64 %claimed.11330
   %17 = load i64, ptr %arrayidx30, align 8
   %cmp31 = icmp eq i64 %17, %at.1
   br i1 %cmp31, label %land.lhs.true32, label %if.else
 
 land.lhs.true32:
-  %arrayidx33 = getelementptr inbounds i64, ptr %writes_before_claim, i64 %claimed.11267
+  %arrayidx33 = getelementptr inbounds i64, ptr %writes_before_claim, i64 %claimed.11330
   %18 = load i64, ptr %arrayidx33, align 8
-  %cmp34 = icmp eq i64 %18, %writes.11268.ph
+  %cmp34 = icmp eq i64 %18, %writes.11331.ph
   br i1 %cmp34, label %if.then35, label %if.else
 
 if.then35:
-  %arrayidx36 = getelementptr inbounds i64, ptr %claim_slots, i64 %claimed.11267
+  %arrayidx36 = getelementptr inbounds i64, ptr %claim_slots, i64 %claimed.11330
   %19 = load i64, ptr %arrayidx36, align 8
-  %add38 = add nsw i64 %add37, %claimed.11267
-  %shr.i647 = ashr i64 %19, 5
-  %arrayidx.i = getelementptr inbounds i64, ptr %next_group, i64 %shr.i647
+  %add38 = add nsw i64 %add37, %claimed.11330
+  %shr.i678 = ashr i64 %19, 5
+  %arrayidx.i = getelementptr inbounds i64, ptr %next_group, i64 %shr.i678
   %20 = load i64, ptr %arrayidx.i, align 8
   %shl.i = shl i64 %20, 5
-  %and.i648 = and i64 %19, 31
-  %or.i649 = or i64 %shl.i, %and.i648
-  %cmp41.not1259 = icmp eq i64 %or.i649, %19
-  br i1 %cmp41.not1259, label %for.cond.cleanup, label %for.body.lr.ph
+  %and.i679 = and i64 %19, 31
+  %or.i680 = or i64 %shl.i, %and.i679
+  %cmp41.not1322 = icmp eq i64 %or.i680, %19
+  br i1 %cmp41.not1322, label %for.cond.cleanup, label %for.body.lr.ph
 
 for.body.lr.ph:
-  %arrayidx45 = getelementptr inbounds i64, ptr %claim_sets, i64 %claimed.11267
+  %arrayidx45 = getelementptr inbounds i64, ptr %claim_sets, i64 %claimed.11330
   br label %for.body
 
 for.cond.cleanup:
-  %level.sroa.163.2.lcssa = phi i64 [ %level.sroa.163.11264, %if.then35 ], [ %level.sroa.163.4, %for.inc ]
-  %level.sroa.140.2.lcssa = phi i64 [ %level.sroa.140.11266, %if.then35 ], [ %level.sroa.140.4, %for.inc ]
+  %level.sroa.171.2.lcssa = phi i64 [ %level.sroa.171.11327, %if.then35 ], [ %level.sroa.171.4, %for.inc ]
+  %level.sroa.148.2.lcssa = phi i64 [ %level.sroa.148.11329, %if.then35 ], [ %level.sroa.148.4, %for.inc ]
   br i1 %tobool49.not, label %if.end55, label %if.then50
 
 for.body:
-  %other.01262 = phi i64 [ %or.i649, %for.body.lr.ph ], [ %or.i670, %for.inc ]
-  %level.sroa.140.21261 = phi i64 [ %level.sroa.140.11266, %for.body.lr.ph ], [ %level.sroa.140.4, %for.inc ]
-  %level.sroa.163.21260 = phi i64 [ %level.sroa.163.11264, %for.body.lr.ph ], [ %level.sroa.163.4, %for.inc ]
-  %residency = getelementptr inbounds %struct.Record, ptr %records, i64 %other.01262, i32 2
+  %other.01325 = phi i64 [ %or.i680, %for.body.lr.ph ], [ %or.i701, %for.inc ]
+  %level.sroa.148.21324 = phi i64 [ %level.sroa.148.11329, %for.body.lr.ph ], [ %level.sroa.148.4, %for.inc ]
+  %level.sroa.171.21323 = phi i64 [ %level.sroa.171.11327, %for.body.lr.ph ], [ %level.sroa.171.4, %for.inc ]
+  %residency = getelementptr inbounds %struct.Record, ptr %records, i64 %other.01325, i32 2
   %21 = load i32, ptr %residency, align 4
   %and = and i32 %21, 1
   %tobool43.not = icmp eq i32 %and, 0
@@ -575,31 +576,31 @@ for.body:
 
 if.then44:
   %22 = load i64, ptr %arrayidx45, align 8
-  %and.i651 = and i32 %21, 2
-  %tobool.not.i652 = icmp eq i32 %and.i651, 0
-  br i1 %tobool.not.i652, label %if.end.i653, label %if.then.i
+  %and.i682 = and i32 %21, 2
+  %tobool.not.i683 = icmp eq i32 %and.i682, 0
+  br i1 %tobool.not.i683, label %if.end.i684, label %if.then.i
 
 if.then.i:
-  %shr.i.i.i.i = ashr i64 %other.01262, 5
+  %shr.i.i.i.i = ashr i64 %other.01325, 5
   %arrayidx.i.i.i.i = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i.i
   %23 = load i64, ptr %arrayidx.i.i.i.i, align 8
   %shr1.i.i.i.i = ashr i64 %23, 50
-  %mul.i.i.i = mul nsw i64 %shr1.i.i.i.i, %level.sroa.18.0.copyload
+  %mul.i.i.i = mul nsw i64 %shr1.i.i.i.i, %level.sroa.24.0.copyload
   %and.i.i.i.i = shl i64 %23, 5
   %shl.i.i.i.i = and i64 %and.i.i.i.i, 36028797018963936
-  %and1.i.i.i.i = and i64 %other.01262, 31
+  %and1.i.i.i.i = and i64 %other.01325, 31
   %or.i.i.i.i = or i64 %shl.i.i.i.i, %and1.i.i.i.i
-  %tmp.sroa.0.0..sroa_idx.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.21261, i32 0
+  %tmp.sroa.0.0..sroa_idx.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.21324, i32 0
   store i64 %or.i.i.i.i, ptr %tmp.sroa.0.0..sroa_idx.i.i, align 8
-  %tmp.sroa.4.0..sroa_idx20.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.21261, i32 1
+  %tmp.sroa.4.0..sroa_idx20.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.21324, i32 1
   store i64 %mul.i.i.i, ptr %tmp.sroa.4.0..sroa_idx20.i.i, align 8
-  %tmp.sroa.5.0..sroa_idx22.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.21261, i32 2
+  %tmp.sroa.5.0..sroa_idx22.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.21324, i32 2
   store i64 %add38, ptr %tmp.sroa.5.0..sroa_idx22.i.i, align 8
-  %tmp.sroa.6.0..sroa_idx24.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.21261, i32 3
-  store i64 %level.sroa.126.0, ptr %tmp.sroa.6.0..sroa_idx24.i.i, align 8
-  %tmp.sroa.7.0..sroa_idx26.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.21261, i32 4
-  store i64 %level.sroa.140.21261, ptr %tmp.sroa.7.0..sroa_idx26.i.i, align 8
-  %inc.i.i = add nsw i64 %level.sroa.140.21261, 1
+  %tmp.sroa.6.0..sroa_idx24.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.21324, i32 3
+  store i64 %level.sroa.134.0, ptr %tmp.sroa.6.0..sroa_idx24.i.i, align 8
+  %tmp.sroa.7.0..sroa_idx26.i.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.21324, i32 4
+  store i64 %level.sroa.148.21324, ptr %tmp.sroa.7.0..sroa_idx26.i.i, align 8
+  %inc.i.i = add nsw i64 %level.sroa.148.21324, 1
   %and.i.i = lshr i32 %21, 1
   %and.lobit.i.i = and i32 %and.i.i, 1
   %24 = zext i32 %and.lobit.i.i to i64
@@ -610,105 +611,105 @@ if.then.i:
   %sub.i.i = sub nsw i64 %26, %24
   store i64 %sub.i.i, ptr %arrayidx1.i.i.i, align 8
   %and9.i.i = and i32 %21, -3
-  br label %if.end.i653
+  br label %if.end.i684
 
-if.end.i653:
+if.end.i684:
   %27 = phi i32 [ %21, %if.then44 ], [ %and9.i.i, %if.then.i ]
-  %level.sroa.140.3 = phi i64 [ %level.sroa.140.21261, %if.then44 ], [ %inc.i.i, %if.then.i ]
+  %level.sroa.148.3 = phi i64 [ %level.sroa.148.21324, %if.then44 ], [ %inc.i.i, %if.then.i ]
   br i1 %tobool1.not.i, label %if.end.if.end5_crit_edge.i, label %if.then2.i
 
 if.end.if.end5_crit_edge.i:
-  %.pre.i = ashr i64 %other.01262, 5
-  %arrayidx.i.i656.phi.trans.insert = getelementptr inbounds i64, ptr %groups, i64 %.pre.i
-  %.pre = load i64, ptr %arrayidx.i.i656.phi.trans.insert, align 8
-  %.pre1305 = ashr i64 %.pre, 50
+  %.pre.i = ashr i64 %other.01325, 5
+  %arrayidx.i.i687.phi.trans.insert = getelementptr inbounds i64, ptr %groups, i64 %.pre.i
+  %.pre = load i64, ptr %arrayidx.i.i687.phi.trans.insert, align 8
+  %.pre1368 = ashr i64 %.pre, 50
   br label %take.exit
 
 if.then2.i:
-  %inc.i654 = add nsw i64 %level.sroa.163.21260, 1
-  %shr.i.i.i = ashr i64 %other.01262, 5
+  %inc.i685 = add nsw i64 %level.sroa.171.21323, 1
+  %shr.i.i.i = ashr i64 %other.01325, 5
   %arrayidx.i.i33.i = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i
   %28 = load i64, ptr %arrayidx.i.i33.i, align 8
   %shr1.i.i.i = ashr i64 %28, 50
-  %mul.i.i = mul nsw i64 %shr1.i.i.i, %level.sroa.18.0.copyload
+  %mul.i.i = mul nsw i64 %shr1.i.i.i, %level.sroa.24.0.copyload
   %and.i.i.i = shl i64 %28, 5
   %shl.i.i.i = and i64 %and.i.i.i, 36028797018963936
-  %and1.i.i.i = and i64 %other.01262, 31
+  %and1.i.i.i = and i64 %other.01325, 31
   %or.i.i.i = or i64 %shl.i.i.i, %and1.i.i.i
-  %tmp.sroa.0.0..sroa_idx.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.163.21260, i32 0
+  %tmp.sroa.0.0..sroa_idx.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.171.21323, i32 0
   store i64 %or.i.i.i, ptr %tmp.sroa.0.0..sroa_idx.i, align 8
-  %tmp.sroa.4.0..sroa_idx36.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.163.21260, i32 1
+  %tmp.sroa.4.0..sroa_idx36.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.171.21323, i32 1
   store i64 %mul.i.i, ptr %tmp.sroa.4.0..sroa_idx36.i, align 8
-  %tmp.sroa.5.0..sroa_idx38.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.163.21260, i32 2
+  %tmp.sroa.5.0..sroa_idx38.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.171.21323, i32 2
   store i64 %add38, ptr %tmp.sroa.5.0..sroa_idx38.i, align 8
-  %tmp.sroa.6.0..sroa_idx40.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.163.21260, i32 3
-  store i64 %level.sroa.126.0, ptr %tmp.sroa.6.0..sroa_idx40.i, align 8
-  %tmp.sroa.7.0..sroa_idx42.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.163.21260, i32 4
-  store i64 %level.sroa.140.3, ptr %tmp.sroa.7.0..sroa_idx42.i, align 8
+  %tmp.sroa.6.0..sroa_idx40.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.171.21323, i32 3
+  store i64 %level.sroa.134.0, ptr %tmp.sroa.6.0..sroa_idx40.i, align 8
+  %tmp.sroa.7.0..sroa_idx42.i = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.171.21323, i32 4
+  store i64 %level.sroa.148.3, ptr %tmp.sroa.7.0..sroa_idx42.i, align 8
   br label %take.exit
 
 take.exit:
-  %shr1.i.i657.pre-phi = phi i64 [ %.pre1305, %if.end.if.end5_crit_edge.i ], [ %shr1.i.i.i, %if.then2.i ]
-  %level.sroa.163.3 = phi i64 [ %level.sroa.163.21260, %if.end.if.end5_crit_edge.i ], [ %inc.i654, %if.then2.i ]
-  %mul.i658 = mul nsw i64 %shr1.i.i657.pre-phi, %level.sroa.0.0.copyload
-  %add.i659 = add nsw i64 %mul.i658, %22
-  %mul8.i = mul nsw i64 %add.i659, %level.sroa.8.0.copyload
-  %shr.i662 = ashr i32 %27, 4
-  %conv.i = sext i32 %shr.i662 to i64
+  %shr1.i.i688.pre-phi = phi i64 [ %.pre1368, %if.end.if.end5_crit_edge.i ], [ %shr1.i.i.i, %if.then2.i ]
+  %level.sroa.171.3 = phi i64 [ %level.sroa.171.21323, %if.end.if.end5_crit_edge.i ], [ %inc.i685, %if.then2.i ]
+  %mul.i689 = mul nsw i64 %shr1.i.i688.pre-phi, %level.sroa.0.0.copyload
+  %add.i690 = add nsw i64 %mul.i689, %22
+  %mul8.i = mul nsw i64 %add.i690, %level.sroa.8.0.copyload
+  %shr.i693 = ashr i32 %27, 4
+  %conv.i = sext i32 %shr.i693 to i64
   %add10.i = add nsw i64 %mul8.i, %conv.i
   %arrayidx11.i = getelementptr inbounds i64, ptr %all_stamps, i64 %add10.i
   store i64 0, ptr %arrayidx11.i, align 8
-  %and13.i663 = and i32 %27, 8
-  %or.i664 = or i32 %and13.i663, 4
-  store i32 %or.i664, ptr %residency, align 4
+  %and13.i694 = and i32 %27, 8
+  %or.i695 = or i32 %and13.i694, 4
+  store i32 %or.i695, ptr %residency, align 4
   br label %for.inc
 
 for.inc:
-  %level.sroa.163.4 = phi i64 [ %level.sroa.163.21260, %for.body ], [ %level.sroa.163.3, %take.exit ]
-  %level.sroa.140.4 = phi i64 [ %level.sroa.140.21261, %for.body ], [ %level.sroa.140.3, %take.exit ]
-  %shr.i666 = ashr i64 %other.01262, 5
-  %arrayidx.i667 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i666
-  %29 = load i64, ptr %arrayidx.i667, align 8
-  %shl.i668 = shl i64 %29, 5
-  %and.i669 = and i64 %other.01262, 31
-  %or.i670 = or i64 %shl.i668, %and.i669
-  %cmp41.not = icmp eq i64 %or.i670, %19
+  %level.sroa.171.4 = phi i64 [ %level.sroa.171.21323, %for.body ], [ %level.sroa.171.3, %take.exit ]
+  %level.sroa.148.4 = phi i64 [ %level.sroa.148.21324, %for.body ], [ %level.sroa.148.3, %take.exit ]
+  %shr.i697 = ashr i64 %other.01325, 5
+  %arrayidx.i698 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i697
+  %29 = load i64, ptr %arrayidx.i698, align 8
+  %shl.i699 = shl i64 %29, 5
+  %and.i700 = and i64 %other.01325, 31
+  %or.i701 = or i64 %shl.i699, %and.i700
+  %cmp41.not = icmp eq i64 %or.i701, %19
   br i1 %cmp41.not, label %for.cond.cleanup, label %for.body
 
 if.then50:
-  %inc53 = add nsw i64 %level.sroa.159.11265, 1
-  %arrayidx.i.i672 = getelementptr inbounds i64, ptr %groups, i64 %shr.i647
-  %30 = load i64, ptr %arrayidx.i.i672, align 8
-  %shr1.i.i673 = ashr i64 %30, 50
-  %mul.i674 = mul nsw i64 %shr1.i.i673, %level.sroa.18.0.copyload
-  %and.i.i675 = shl i64 %30, 5
-  %shl.i.i = and i64 %and.i.i675, 36028797018963936
-  %or.i.i = or i64 %shl.i.i, %and.i648
-  %tmp.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.159.11265, i32 0
+  %inc53 = add nsw i64 %level.sroa.167.11328, 1
+  %arrayidx.i.i703 = getelementptr inbounds i64, ptr %groups, i64 %shr.i678
+  %30 = load i64, ptr %arrayidx.i.i703, align 8
+  %shr1.i.i704 = ashr i64 %30, 50
+  %mul.i705 = mul nsw i64 %shr1.i.i704, %level.sroa.24.0.copyload
+  %and.i.i706 = shl i64 %30, 5
+  %shl.i.i = and i64 %and.i.i706, 36028797018963936
+  %or.i.i = or i64 %shl.i.i, %and.i679
+  %tmp.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.167.11328, i32 0
   store i64 %or.i.i, ptr %tmp.sroa.0.0..sroa_idx, align 8
-  %tmp.sroa.4.0..sroa_idx1029 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.159.11265, i32 1
-  store i64 %mul.i674, ptr %tmp.sroa.4.0..sroa_idx1029, align 8
-  %tmp.sroa.5.0..sroa_idx1031 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.159.11265, i32 2
-  store i64 %add38, ptr %tmp.sroa.5.0..sroa_idx1031, align 8
-  %tmp.sroa.6.0..sroa_idx1033 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.159.11265, i32 3
-  store i64 %level.sroa.126.0, ptr %tmp.sroa.6.0..sroa_idx1033, align 8
-  %tmp.sroa.7.0..sroa_idx1035 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.159.11265, i32 4
-  store i64 %level.sroa.140.2.lcssa, ptr %tmp.sroa.7.0..sroa_idx1035, align 8
+  %tmp.sroa.4.0..sroa_idx1079 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.167.11328, i32 1
+  store i64 %mul.i705, ptr %tmp.sroa.4.0..sroa_idx1079, align 8
+  %tmp.sroa.5.0..sroa_idx1081 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.167.11328, i32 2
+  store i64 %add38, ptr %tmp.sroa.5.0..sroa_idx1081, align 8
+  %tmp.sroa.6.0..sroa_idx1083 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.167.11328, i32 3
+  store i64 %level.sroa.134.0, ptr %tmp.sroa.6.0..sroa_idx1083, align 8
+  %tmp.sroa.7.0..sroa_idx1085 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.167.11328, i32 4
+  store i64 %level.sroa.148.2.lcssa, ptr %tmp.sroa.7.0..sroa_idx1085, align 8
   br label %if.end55
 
 if.end55:
-  %level.sroa.159.2 = phi i64 [ %level.sroa.159.11265, %for.cond.cleanup ], [ %inc53, %if.then50 ]
-  %inc56 = add nsw i64 %claimed.11267, 1
+  %level.sroa.167.2 = phi i64 [ %level.sroa.167.11328, %for.cond.cleanup ], [ %inc53, %if.then50 ]
+  %inc56 = add nsw i64 %claimed.11330, 1
   br label %while.body29
 
 if.else:
-  %arrayidx57 = getelementptr inbounds i64, ptr %write_times, i64 %writes.11268.ph
+  %arrayidx57 = getelementptr inbounds i64, ptr %write_times, i64 %writes.11331.ph
   %31 = load i64, ptr %arrayidx57, align 8
   %cmp58 = icmp eq i64 %31, %at.1
   br i1 %cmp58, label %if.then59, label %while.end74
 
 if.then59:
-  %arrayidx61 = getelementptr inbounds i64, ptr %write_slots, i64 %writes.11268.ph
+  %arrayidx61 = getelementptr inbounds i64, ptr %write_slots, i64 %writes.11331.ph
   %32 = load i64, ptr %arrayidx61, align 8
   %residency63 = getelementptr inbounds %struct.Record, ptr %records, i64 %32, i32 2
   %33 = load i32, ptr %residency63, align 4
@@ -717,82 +718,82 @@ if.then59:
   br i1 %tobool65.not, label %if.else67, label %if.then66
 
 if.then66:
-  %and.i678 = lshr i32 %33, 1
-  %and.lobit.i = and i32 %and.i678, 1
+  %and.i709 = lshr i32 %33, 1
+  %and.lobit.i = and i32 %and.i709, 1
   %34 = xor i32 %and.lobit.i, 1
   %35 = zext i32 %34 to i64
-  %shr.i.i679 = ashr i64 %32, 5
-  %arrayidx.i.i680 = getelementptr inbounds i64, ptr %ring_of, i64 %shr.i.i679
-  %36 = load i64, ptr %arrayidx.i.i680, align 8
+  %shr.i.i710 = ashr i64 %32, 5
+  %arrayidx.i.i711 = getelementptr inbounds i64, ptr %ring_of, i64 %shr.i.i710
+  %36 = load i64, ptr %arrayidx.i.i711, align 8
   %arrayidx1.i.i = getelementptr inbounds i64, ptr %dirty_lines, i64 %36
   %37 = load i64, ptr %arrayidx1.i.i, align 8
-  %add.i681 = add nsw i64 %37, %35
-  store i64 %add.i681, ptr %arrayidx1.i.i, align 8
-  %or.i682 = or i32 %33, 2
+  %add.i712 = add nsw i64 %37, %35
+  store i64 %add.i712, ptr %arrayidx1.i.i, align 8
+  %or.i713 = or i32 %33, 2
   br label %if.end69
 
 if.else67:
-  %add68 = add nsw i64 %writes.11268.ph, %count
-  %shr.i.i.i685 = ashr i64 %32, 5
-  %arrayidx.i.i.i686 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i685
-  %38 = load i64, ptr %arrayidx.i.i.i686, align 8
-  %shr1.i.i.i687 = ashr i64 %38, 50
-  %mul.i.i689 = mul nsw i64 %shr1.i.i.i687, %level.sroa.18.0.copyload
-  %and.i.i.i690 = shl i64 %38, 5
-  %shl.i.i.i691 = and i64 %and.i.i.i690, 36028797018963936
-  %and1.i.i.i692 = and i64 %32, 31
-  %or.i.i.i693 = or i64 %shl.i.i.i691, %and1.i.i.i692
-  %tmp.sroa.0.0..sroa_idx.i695 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.11266, i32 0
-  store i64 %or.i.i.i693, ptr %tmp.sroa.0.0..sroa_idx.i695, align 8
-  %tmp.sroa.4.0..sroa_idx20.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.11266, i32 1
-  store i64 %mul.i.i689, ptr %tmp.sroa.4.0..sroa_idx20.i, align 8
-  %tmp.sroa.5.0..sroa_idx22.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.11266, i32 2
+  %add68 = add nsw i64 %writes.11331.ph, %count
+  %shr.i.i.i716 = ashr i64 %32, 5
+  %arrayidx.i.i.i717 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i716
+  %38 = load i64, ptr %arrayidx.i.i.i717, align 8
+  %shr1.i.i.i718 = ashr i64 %38, 50
+  %mul.i.i720 = mul nsw i64 %shr1.i.i.i718, %level.sroa.24.0.copyload
+  %and.i.i.i721 = shl i64 %38, 5
+  %shl.i.i.i722 = and i64 %and.i.i.i721, 36028797018963936
+  %and1.i.i.i723 = and i64 %32, 31
+  %or.i.i.i724 = or i64 %shl.i.i.i722, %and1.i.i.i723
+  %tmp.sroa.0.0..sroa_idx.i726 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.11329, i32 0
+  store i64 %or.i.i.i724, ptr %tmp.sroa.0.0..sroa_idx.i726, align 8
+  %tmp.sroa.4.0..sroa_idx20.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.11329, i32 1
+  store i64 %mul.i.i720, ptr %tmp.sroa.4.0..sroa_idx20.i, align 8
+  %tmp.sroa.5.0..sroa_idx22.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.11329, i32 2
   store i64 %add68, ptr %tmp.sroa.5.0..sroa_idx22.i, align 8
-  %tmp.sroa.6.0..sroa_idx24.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.11266, i32 3
-  store i64 %level.sroa.126.0, ptr %tmp.sroa.6.0..sroa_idx24.i, align 8
-  %tmp.sroa.7.0..sroa_idx26.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.11266, i32 4
-  store i64 %level.sroa.140.11266, ptr %tmp.sroa.7.0..sroa_idx26.i, align 8
-  %inc.i696 = add nsw i64 %level.sroa.140.11266, 1
-  %and.i699 = lshr i32 %33, 1
-  %and.lobit.i700 = and i32 %and.i699, 1
-  %39 = zext i32 %and.lobit.i700 to i64
-  %arrayidx.i.i703 = getelementptr inbounds i64, ptr %ring_of, i64 %shr.i.i.i685
-  %40 = load i64, ptr %arrayidx.i.i703, align 8
-  %arrayidx1.i.i704 = getelementptr inbounds i64, ptr %dirty_lines, i64 %40
-  %41 = load i64, ptr %arrayidx1.i.i704, align 8
+  %tmp.sroa.6.0..sroa_idx24.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.11329, i32 3
+  store i64 %level.sroa.134.0, ptr %tmp.sroa.6.0..sroa_idx24.i, align 8
+  %tmp.sroa.7.0..sroa_idx26.i = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.11329, i32 4
+  store i64 %level.sroa.148.11329, ptr %tmp.sroa.7.0..sroa_idx26.i, align 8
+  %inc.i727 = add nsw i64 %level.sroa.148.11329, 1
+  %and.i730 = lshr i32 %33, 1
+  %and.lobit.i731 = and i32 %and.i730, 1
+  %39 = zext i32 %and.lobit.i731 to i64
+  %arrayidx.i.i734 = getelementptr inbounds i64, ptr %ring_of, i64 %shr.i.i.i716
+  %40 = load i64, ptr %arrayidx.i.i734, align 8
+  %arrayidx1.i.i735 = getelementptr inbounds i64, ptr %dirty_lines, i64 %40
+  %41 = load i64, ptr %arrayidx1.i.i735, align 8
   %sub.i = sub nsw i64 %41, %39
-  store i64 %sub.i, ptr %arrayidx1.i.i704, align 8
-  %and9.i705 = and i32 %33, -3
+  store i64 %sub.i, ptr %arrayidx1.i.i735, align 8
+  %and9.i736 = and i32 %33, -3
   br label %if.end69
 
 if.end69:
-  %storemerge = phi i32 [ %or.i682, %if.then66 ], [ %and9.i705, %if.else67 ]
-  %level.sroa.140.5 = phi i64 [ %level.sroa.140.11266, %if.then66 ], [ %inc.i696, %if.else67 ]
+  %storemerge = phi i32 [ %or.i713, %if.then66 ], [ %and9.i736, %if.else67 ]
+  %level.sroa.148.5 = phi i64 [ %level.sroa.148.11329, %if.then66 ], [ %inc.i727, %if.else67 ]
   store i32 %storemerge, ptr %residency63, align 4
-  %inc70 = add nsw i64 %writes.11268.ph, 1
+  %inc70 = add nsw i64 %writes.11331.ph, 1
   br label %while.body29.outer
 
 while.end74:
-  %level.sroa.163.1.lcssa = phi i64 [ %level.sroa.163.0, %if.end ], [ %level.sroa.163.11264, %if.else ]
-  %level.sroa.159.1.lcssa = phi i64 [ %level.sroa.159.0, %if.end ], [ %level.sroa.159.11265, %if.else ]
-  %level.sroa.140.1.lcssa = phi i64 [ %level.sroa.140.0, %if.end ], [ %level.sroa.140.11266, %if.else ]
-  %claimed.1.lcssa = phi i64 [ %claimed.0, %if.end ], [ %claimed.11267, %if.else ]
-  %writes.1.lcssa = phi i64 [ %writes.0, %if.end ], [ %writes.11268.ph, %if.else ]
+  %level.sroa.171.1.lcssa = phi i64 [ %level.sroa.171.0, %if.end ], [ %level.sroa.171.11327, %if.else ]
+  %level.sroa.167.1.lcssa = phi i64 [ %level.sroa.167.0, %if.end ], [ %level.sroa.167.11328, %if.else ]
+  %level.sroa.148.1.lcssa = phi i64 [ %level.sroa.148.0, %if.end ], [ %level.sroa.148.11329, %if.else ]
+  %claimed.1.lcssa = phi i64 [ %claimed.0, %if.end ], [ %claimed.11330, %if.else ]
+  %writes.1.lcssa = phi i64 [ %writes.0, %if.end ], [ %writes.11331.ph, %if.else ]
   %cmp75 = icmp eq i64 %at.1, %count
   br i1 %cmp75, label %if.then76, label %if.end77
 
 if.then76:
-  store i64 %now.1, ptr %level.sroa.48.0..sroa_idx1095, align 8
-  %level.sroa.126.184..sroa_idx = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 0
-  store i64 %level.sroa.126.0, ptr %level.sroa.126.184..sroa_idx, align 8
-  %level.sroa.140.184..sroa_idx1177 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 1
-  store i64 %level.sroa.140.1.lcssa, ptr %level.sroa.140.184..sroa_idx1177, align 8
-  %level.sroa.159.184..sroa_idx1192 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 2
-  store i64 %level.sroa.159.1.lcssa, ptr %level.sroa.159.184..sroa_idx1192, align 8
-  %level.sroa.163.184..sroa_idx1195 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 3
-  store i64 %level.sroa.163.1.lcssa, ptr %level.sroa.163.184..sroa_idx1195, align 8
-  %level.sroa.167.184..sroa_idx1198 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 4
-  store i64 %level.sroa.167.0, ptr %level.sroa.167.184..sroa_idx1198, align 8
+  store i64 %now.1, ptr %level.sroa.56.0..sroa_idx1153, align 8
+  %level.sroa.134.184..sroa_idx = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 0
+  store i64 %level.sroa.134.0, ptr %level.sroa.134.184..sroa_idx, align 8
+  %level.sroa.148.184..sroa_idx1235 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 1
+  store i64 %level.sroa.148.1.lcssa, ptr %level.sroa.148.184..sroa_idx1235, align 8
+  %level.sroa.167.184..sroa_idx1250 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 2
+  store i64 %level.sroa.167.1.lcssa, ptr %level.sroa.167.184..sroa_idx1250, align 8
+  %level.sroa.171.184..sroa_idx1253 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 3
+  store i64 %level.sroa.171.1.lcssa, ptr %level.sroa.171.184..sroa_idx1253, align 8
+  %level.sroa.175.184..sroa_idx1256 = getelementptr inbounds %struct.Totals, ptr %totals, i64 0, i32 4
+  store i64 %level.sroa.175.0, ptr %level.sroa.175.184..sroa_idx1256, align 8
   ret void
 
 if.end77:
@@ -811,9 +812,9 @@ if.then80:
 if.end84:
   %arrayidx86 = getelementptr inbounds i64, ptr %slots, i64 %at.1
   %44 = load i64, ptr %arrayidx86, align 8
-  %shr.i706 = ashr i64 %44, 5
-  %arrayidx.i707 = getelementptr inbounds i64, ptr %groups, i64 %shr.i706
-  %45 = load i64, ptr %arrayidx.i707, align 8
+  %shr.i737 = ashr i64 %44, 5
+  %arrayidx.i738 = getelementptr inbounds i64, ptr %groups, i64 %shr.i737
+  %45 = load i64, ptr %arrayidx.i738, align 8
   %shr1.i = ashr i64 %45, 50
   %arrayidx88 = getelementptr inbounds i64, ptr %sets, i64 %at.1
   %46 = load i64, ptr %arrayidx88, align 8
@@ -833,7 +834,7 @@ cond.end96:
   br i1 %tobool28.not, label %land.end103.thread, label %land.end103
 
 land.end103.thread:
-  %inc1051240 = add nsw i64 %now.1, 1
+  %inc1051298 = add nsw i64 %now.1, 1
   br label %if.else164
 
 land.end103:
@@ -848,29 +849,29 @@ if.then107:
   %50 = load i64, ptr %arrayidx108, align 8
   %arrayidx109 = getelementptr inbounds i64, ptr %ends, i64 %at.1
   %51 = load i64, ptr %arrayidx109, align 8
-  %and.i.i711 = shl i64 %45, 5
-  %shl.i.i712 = and i64 %and.i.i711, 36028797018963936
-  %and1.i.i713 = and i64 %44, 31
-  %or.i.i714 = or i64 %shl.i.i712, %and1.i.i713
-  %mul.i715 = mul nsw i64 %or.i.i714, %level.sroa.16.0.copyload
-  %sub.i716 = sub nsw i64 %51, %mul.i715
-  %cmp.i = icmp slt i64 %sub.i716, %level.sroa.16.0.copyload
-  %sub..i = select i1 %cmp.i, i64 %sub.i716, i64 %level.sroa.16.0.copyload
+  %and.i.i742 = shl i64 %45, 5
+  %shl.i.i743 = and i64 %and.i.i742, 36028797018963936
+  %and1.i.i744 = and i64 %44, 31
+  %or.i.i745 = or i64 %shl.i.i743, %and1.i.i744
+  %mul.i746 = mul nsw i64 %or.i.i745, %level.sroa.22.0.copyload
+  %sub.i747 = sub nsw i64 %51, %mul.i746
+  %cmp.i = icmp slt i64 %sub.i747, %level.sroa.22.0.copyload
+  %sub..i = select i1 %cmp.i, i64 %sub.i747, i64 %level.sroa.22.0.copyload
   %cond.i = add nsw i64 %sub..i, -1
-  %shr.i717 = ashr i64 %cond.i, %level.sroa.34.0.copyload
-  %sh_prom.i = zext i64 %shr.i717 to i128
-  %shl.i718 = shl i128 2, %sh_prom.i
-  %sub9.i = sub nsw i64 %50, %mul.i715
-  %shr12.i = ashr i64 %sub9.i, %level.sroa.34.0.copyload
+  %shr.i748 = ashr i64 %cond.i, %level.sroa.42.0.copyload
+  %sh_prom.i = zext i64 %shr.i748 to i128
+  %shl.i749 = shl i128 2, %sh_prom.i
+  %sub9.i = sub nsw i64 %50, %mul.i746
+  %shr12.i = ashr i64 %sub9.i, %level.sroa.42.0.copyload
   %sh_prom13.i = zext i64 %shr12.i to i128
   %shl14.neg.i = shl nsw i128 -1, %sh_prom13.i
-  %sub15.i = add i128 %shl.i718, %shl14.neg.i
-  %arrayidx.i721 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i706
-  %52 = load i64, ptr %arrayidx.i721, align 8
-  %shl.i722 = shl i64 %52, 5
-  %or.i724 = or i64 %shl.i722, %and1.i.i713
-  %cmp114.not1282 = icmp eq i64 %or.i724, %44
-  br i1 %cmp114.not1282, label %for.cond.cleanup116, label %for.body117.lr.ph
+  %sub15.i = add i128 %shl.i749, %shl14.neg.i
+  %arrayidx.i752 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i737
+  %52 = load i64, ptr %arrayidx.i752, align 8
+  %shl.i753 = shl i64 %52, 5
+  %or.i755 = or i64 %shl.i753, %and1.i.i744
+  %cmp114.not1345 = icmp eq i64 %or.i755, %44
+  br i1 %cmp114.not1345, label %for.cond.cleanup116, label %for.body117.lr.ph
 
 for.body117.lr.ph:
   %arrayidx136 = getelementptr inbounds i64, ptr %sites, i64 %at.1
@@ -878,28 +879,28 @@ for.body117.lr.ph:
   br label %for.body117
 
 for.cond.cleanup116:
-  %level.sroa.163.6.lcssa = phi i64 [ %level.sroa.163.1.lcssa, %if.then107 ], [ %level.sroa.163.8, %for.inc142 ]
-  %level.sroa.140.7.lcssa = phi i64 [ %level.sroa.140.1.lcssa, %if.then107 ], [ %level.sroa.140.9, %for.inc142 ]
-  switch i64 %level.sroa.31.0.copyload, label %land.lhs.true150 [
+  %level.sroa.171.6.lcssa = phi i64 [ %level.sroa.171.1.lcssa, %if.then107 ], [ %level.sroa.171.8, %for.inc142 ]
+  %level.sroa.148.7.lcssa = phi i64 [ %level.sroa.148.1.lcssa, %if.then107 ], [ %level.sroa.148.9, %for.inc142 ]
+  switch i64 %level.sroa.39.0.copyload, label %land.lhs.true150 [
     i64 2, label %if.then157
     i64 0, label %if.end188
   ]
 
 for.body117:
-  %other111.01285 = phi i64 [ %or.i724, %for.body117.lr.ph ], [ %or.i807, %for.inc142 ]
-  %level.sroa.140.71284 = phi i64 [ %level.sroa.140.1.lcssa, %for.body117.lr.ph ], [ %level.sroa.140.9, %for.inc142 ]
-  %level.sroa.163.61283 = phi i64 [ %level.sroa.163.1.lcssa, %for.body117.lr.ph ], [ %level.sroa.163.8, %for.inc142 ]
-  %last_touch119 = getelementptr inbounds %struct.Record, ptr %records, i64 %other111.01285, i32 0
+  %other111.01348 = phi i64 [ %or.i755, %for.body117.lr.ph ], [ %or.i838, %for.inc142 ]
+  %level.sroa.148.71347 = phi i64 [ %level.sroa.148.1.lcssa, %for.body117.lr.ph ], [ %level.sroa.148.9, %for.inc142 ]
+  %level.sroa.171.61346 = phi i64 [ %level.sroa.171.1.lcssa, %for.body117.lr.ph ], [ %level.sroa.171.8, %for.inc142 ]
+  %last_touch119 = getelementptr inbounds %struct.Record, ptr %records, i64 %other111.01348, i32 0
   %53 = load i64, ptr %last_touch119, align 8
   %cmp120 = icmp eq i64 %53, -1
   br i1 %cmp120, label %for.inc142, label %if.end123
 
 if.end123:
-  %bytes = getelementptr inbounds %struct.Written, ptr %written, i64 %other111.01285, i32 0
+  %bytes = getelementptr inbounds %struct.Written, ptr %written, i64 %other111.01348, i32 0
   %54 = load i128, ptr %bytes, align 8
   %or = or i128 %54, %sub15.i
   store i128 %or, ptr %bytes, align 8
-  %residency126 = getelementptr inbounds %struct.Record, ptr %records, i64 %other111.01285, i32 2
+  %residency126 = getelementptr inbounds %struct.Record, ptr %records, i64 %other111.01348, i32 2
   %55 = load i32, ptr %residency126, align 4
   %or127 = or i32 %55, 8
   store i32 %or127, ptr %residency126, align 4
@@ -908,221 +909,221 @@ if.end123:
   br i1 %tobool131.not, label %for.inc142, label %if.end133
 
 if.end133:
-  %and.i727 = and i32 %55, 2
-  %tobool.not.i728 = icmp eq i32 %and.i727, 0
-  br i1 %tobool.not.i728, label %if.end.i761, label %if.then.i758
+  %and.i758 = and i32 %55, 2
+  %tobool.not.i759 = icmp eq i32 %and.i758, 0
+  br i1 %tobool.not.i759, label %if.end.i792, label %if.then.i789
 
-if.then.i758:
-  %shr.i.i.i.i732 = ashr i64 %other111.01285, 5
-  %arrayidx.i.i.i.i733 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i.i732
-  %56 = load i64, ptr %arrayidx.i.i.i.i733, align 8
-  %shr1.i.i.i.i734 = ashr i64 %56, 50
-  %mul.i.i.i736 = mul nsw i64 %shr1.i.i.i.i734, %level.sroa.18.0.copyload
-  %and.i.i.i.i737 = shl i64 %56, 5
-  %shl.i.i.i.i738 = and i64 %and.i.i.i.i737, 36028797018963936
-  %and1.i.i.i.i739 = and i64 %other111.01285, 31
-  %or.i.i.i.i740 = or i64 %shl.i.i.i.i738, %and1.i.i.i.i739
-  %tmp.sroa.0.0..sroa_idx.i.i742 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.71284, i32 0
-  store i64 %or.i.i.i.i740, ptr %tmp.sroa.0.0..sroa_idx.i.i742, align 8
-  %tmp.sroa.4.0..sroa_idx20.i.i743 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.71284, i32 1
-  store i64 %mul.i.i.i736, ptr %tmp.sroa.4.0..sroa_idx20.i.i743, align 8
-  %tmp.sroa.5.0..sroa_idx22.i.i744 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.71284, i32 2
-  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx22.i.i744, align 8
-  %tmp.sroa.6.0..sroa_idx24.i.i745 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.71284, i32 3
-  store i64 %level.sroa.126.0, ptr %tmp.sroa.6.0..sroa_idx24.i.i745, align 8
-  %tmp.sroa.7.0..sroa_idx26.i.i746 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.71284, i32 4
-  store i64 %level.sroa.140.71284, ptr %tmp.sroa.7.0..sroa_idx26.i.i746, align 8
-  %inc.i.i747 = add nsw i64 %level.sroa.140.71284, 1
-  %and.i.i749 = lshr i32 %55, 1
-  %and.lobit.i.i750 = and i32 %and.i.i749, 1
-  %57 = zext i32 %and.lobit.i.i750 to i64
-  %arrayidx.i.i.i753 = getelementptr inbounds i64, ptr %ring_of, i64 %shr.i.i.i.i732
-  %58 = load i64, ptr %arrayidx.i.i.i753, align 8
-  %arrayidx1.i.i.i754 = getelementptr inbounds i64, ptr %dirty_lines, i64 %58
-  %59 = load i64, ptr %arrayidx1.i.i.i754, align 8
-  %sub.i.i755 = sub nsw i64 %59, %57
-  store i64 %sub.i.i755, ptr %arrayidx1.i.i.i754, align 8
-  %and9.i.i757 = and i32 %or127, -3
-  br label %if.end.i761
+if.then.i789:
+  %shr.i.i.i.i763 = ashr i64 %other111.01348, 5
+  %arrayidx.i.i.i.i764 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i.i763
+  %56 = load i64, ptr %arrayidx.i.i.i.i764, align 8
+  %shr1.i.i.i.i765 = ashr i64 %56, 50
+  %mul.i.i.i767 = mul nsw i64 %shr1.i.i.i.i765, %level.sroa.24.0.copyload
+  %and.i.i.i.i768 = shl i64 %56, 5
+  %shl.i.i.i.i769 = and i64 %and.i.i.i.i768, 36028797018963936
+  %and1.i.i.i.i770 = and i64 %other111.01348, 31
+  %or.i.i.i.i771 = or i64 %shl.i.i.i.i769, %and1.i.i.i.i770
+  %tmp.sroa.0.0..sroa_idx.i.i773 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.71347, i32 0
+  store i64 %or.i.i.i.i771, ptr %tmp.sroa.0.0..sroa_idx.i.i773, align 8
+  %tmp.sroa.4.0..sroa_idx20.i.i774 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.71347, i32 1
+  store i64 %mul.i.i.i767, ptr %tmp.sroa.4.0..sroa_idx20.i.i774, align 8
+  %tmp.sroa.5.0..sroa_idx22.i.i775 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.71347, i32 2
+  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx22.i.i775, align 8
+  %tmp.sroa.6.0..sroa_idx24.i.i776 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.71347, i32 3
+  store i64 %level.sroa.134.0, ptr %tmp.sroa.6.0..sroa_idx24.i.i776, align 8
+  %tmp.sroa.7.0..sroa_idx26.i.i777 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.71347, i32 4
+  store i64 %level.sroa.148.71347, ptr %tmp.sroa.7.0..sroa_idx26.i.i777, align 8
+  %inc.i.i778 = add nsw i64 %level.sroa.148.71347, 1
+  %and.i.i780 = lshr i32 %55, 1
+  %and.lobit.i.i781 = and i32 %and.i.i780, 1
+  %57 = zext i32 %and.lobit.i.i781 to i64
+  %arrayidx.i.i.i784 = getelementptr inbounds i64, ptr %ring_of, i64 %shr.i.i.i.i763
+  %58 = load i64, ptr %arrayidx.i.i.i784, align 8
+  %arrayidx1.i.i.i785 = getelementptr inbounds i64, ptr %dirty_lines, i64 %58
+  %59 = load i64, ptr %arrayidx1.i.i.i785, align 8
+  %sub.i.i786 = sub nsw i64 %59, %57
+  store i64 %sub.i.i786, ptr %arrayidx1.i.i.i785, align 8
+  %and9.i.i788 = and i32 %or127, -3
+  br label %if.end.i792
 
-if.end.i761:
-  %60 = phi i32 [ %or127, %if.end133 ], [ %and9.i.i757, %if.then.i758 ]
-  %level.sroa.140.8 = phi i64 [ %level.sroa.140.71284, %if.end133 ], [ %inc.i.i747, %if.then.i758 ]
-  br i1 %tobool1.not.i, label %if.end.if.end5_crit_edge.i763, label %if.then2.i784
+if.end.i792:
+  %60 = phi i32 [ %or127, %if.end133 ], [ %and9.i.i788, %if.then.i789 ]
+  %level.sroa.148.8 = phi i64 [ %level.sroa.148.71347, %if.end133 ], [ %inc.i.i778, %if.then.i789 ]
+  br i1 %tobool1.not.i, label %if.end.if.end5_crit_edge.i794, label %if.then2.i815
 
-if.end.if.end5_crit_edge.i763:
-  %.pre.i762 = ashr i64 %other111.01285, 5
-  %arrayidx.i.i787.phi.trans.insert = getelementptr inbounds i64, ptr %groups, i64 %.pre.i762
-  %.pre1300 = load i64, ptr %arrayidx.i.i787.phi.trans.insert, align 8
-  %.pre1304 = ashr i64 %.pre1300, 50
-  br label %take.exit801
+if.end.if.end5_crit_edge.i794:
+  %.pre.i793 = ashr i64 %other111.01348, 5
+  %arrayidx.i.i818.phi.trans.insert = getelementptr inbounds i64, ptr %groups, i64 %.pre.i793
+  %.pre1363 = load i64, ptr %arrayidx.i.i818.phi.trans.insert, align 8
+  %.pre1367 = ashr i64 %.pre1363, 50
+  br label %take.exit832
 
-if.then2.i784:
-  %inc.i766 = add nsw i64 %level.sroa.163.61283, 1
-  %shr.i.i.i768 = ashr i64 %other111.01285, 5
-  %arrayidx.i.i33.i769 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i768
-  %61 = load i64, ptr %arrayidx.i.i33.i769, align 8
-  %shr1.i.i.i770 = ashr i64 %61, 50
-  %mul.i.i772 = mul nsw i64 %shr1.i.i.i770, %level.sroa.18.0.copyload
-  %and.i.i.i773 = shl i64 %61, 5
-  %shl.i.i.i774 = and i64 %and.i.i.i773, 36028797018963936
-  %and1.i.i.i775 = and i64 %other111.01285, 31
-  %or.i.i.i776 = or i64 %shl.i.i.i774, %and1.i.i.i775
-  %tmp.sroa.0.0..sroa_idx.i779 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.163.61283, i32 0
-  store i64 %or.i.i.i776, ptr %tmp.sroa.0.0..sroa_idx.i779, align 8
-  %tmp.sroa.4.0..sroa_idx36.i780 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.163.61283, i32 1
-  store i64 %mul.i.i772, ptr %tmp.sroa.4.0..sroa_idx36.i780, align 8
-  %tmp.sroa.5.0..sroa_idx38.i781 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.163.61283, i32 2
-  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx38.i781, align 8
-  %tmp.sroa.6.0..sroa_idx40.i782 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.163.61283, i32 3
-  store i64 %level.sroa.126.0, ptr %tmp.sroa.6.0..sroa_idx40.i782, align 8
-  %tmp.sroa.7.0..sroa_idx42.i783 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.163.61283, i32 4
-  store i64 %level.sroa.140.8, ptr %tmp.sroa.7.0..sroa_idx42.i783, align 8
-  br label %take.exit801
+if.then2.i815:
+  %inc.i797 = add nsw i64 %level.sroa.171.61346, 1
+  %shr.i.i.i799 = ashr i64 %other111.01348, 5
+  %arrayidx.i.i33.i800 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i799
+  %61 = load i64, ptr %arrayidx.i.i33.i800, align 8
+  %shr1.i.i.i801 = ashr i64 %61, 50
+  %mul.i.i803 = mul nsw i64 %shr1.i.i.i801, %level.sroa.24.0.copyload
+  %and.i.i.i804 = shl i64 %61, 5
+  %shl.i.i.i805 = and i64 %and.i.i.i804, 36028797018963936
+  %and1.i.i.i806 = and i64 %other111.01348, 31
+  %or.i.i.i807 = or i64 %shl.i.i.i805, %and1.i.i.i806
+  %tmp.sroa.0.0..sroa_idx.i810 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.171.61346, i32 0
+  store i64 %or.i.i.i807, ptr %tmp.sroa.0.0..sroa_idx.i810, align 8
+  %tmp.sroa.4.0..sroa_idx36.i811 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.171.61346, i32 1
+  store i64 %mul.i.i803, ptr %tmp.sroa.4.0..sroa_idx36.i811, align 8
+  %tmp.sroa.5.0..sroa_idx38.i812 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.171.61346, i32 2
+  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx38.i812, align 8
+  %tmp.sroa.6.0..sroa_idx40.i813 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.171.61346, i32 3
+  store i64 %level.sroa.134.0, ptr %tmp.sroa.6.0..sroa_idx40.i813, align 8
+  %tmp.sroa.7.0..sroa_idx42.i814 = getelementptr inbounds %struct.Notice, ptr %losses, i64 %level.sroa.171.61346, i32 4
+  store i64 %level.sroa.148.8, ptr %tmp.sroa.7.0..sroa_idx42.i814, align 8
+  br label %take.exit832
 
-take.exit801:
-  %shr1.i.i788.pre-phi = phi i64 [ %.pre1304, %if.end.if.end5_crit_edge.i763 ], [ %shr1.i.i.i770, %if.then2.i784 ]
-  %level.sroa.163.7 = phi i64 [ %level.sroa.163.61283, %if.end.if.end5_crit_edge.i763 ], [ %inc.i766, %if.then2.i784 ]
-  %mul.i790 = mul nsw i64 %shr1.i.i788.pre-phi, %level.sroa.0.0.copyload
-  %add.i791 = add nsw i64 %mul.i790, %and89
-  %mul8.i793 = mul nsw i64 %add.i791, %level.sroa.8.0.copyload
-  %shr.i795 = ashr i32 %60, 4
-  %conv.i796 = sext i32 %shr.i795 to i64
-  %add10.i797 = add nsw i64 %mul8.i793, %conv.i796
-  %arrayidx11.i798 = getelementptr inbounds i64, ptr %all_stamps, i64 %add10.i797
-  store i64 0, ptr %arrayidx11.i798, align 8
+take.exit832:
+  %shr1.i.i819.pre-phi = phi i64 [ %.pre1367, %if.end.if.end5_crit_edge.i794 ], [ %shr1.i.i.i801, %if.then2.i815 ]
+  %level.sroa.171.7 = phi i64 [ %level.sroa.171.61346, %if.end.if.end5_crit_edge.i794 ], [ %inc.i797, %if.then2.i815 ]
+  %mul.i821 = mul nsw i64 %shr1.i.i819.pre-phi, %level.sroa.0.0.copyload
+  %add.i822 = add nsw i64 %mul.i821, %and89
+  %mul8.i824 = mul nsw i64 %add.i822, %level.sroa.8.0.copyload
+  %shr.i826 = ashr i32 %60, 4
+  %conv.i827 = sext i32 %shr.i826 to i64
+  %add10.i828 = add nsw i64 %mul8.i824, %conv.i827
+  %arrayidx11.i829 = getelementptr inbounds i64, ptr %all_stamps, i64 %add10.i828
+  store i64 0, ptr %arrayidx11.i829, align 8
   store i32 12, ptr %residency126, align 4
-  %address = getelementptr inbounds %struct.Written, ptr %written, i64 %other111.01285, i32 1
+  %address = getelementptr inbounds %struct.Written, ptr %written, i64 %other111.01348, i32 1
   store i64 %50, ptr %address, align 8
   %62 = load i64, ptr %arrayidx136, align 8
   %conv137 = trunc i64 %62 to i32
-  %site = getelementptr inbounds %struct.Written, ptr %written, i64 %other111.01285, i32 2
+  %site = getelementptr inbounds %struct.Written, ptr %written, i64 %other111.01348, i32 2
   store i32 %conv137, ptr %site, align 8
   %63 = load i64, ptr %arrayidx139, align 8
   %conv140 = trunc i64 %63 to i32
-  %thread = getelementptr inbounds %struct.Written, ptr %written, i64 %other111.01285, i32 3
+  %thread = getelementptr inbounds %struct.Written, ptr %written, i64 %other111.01348, i32 3
   store i32 %conv140, ptr %thread, align 4
   br label %for.inc142
 
 for.inc142:
-  %level.sroa.163.8 = phi i64 [ %level.sroa.163.61283, %for.body117 ], [ %level.sroa.163.61283, %if.end123 ], [ %level.sroa.163.7, %take.exit801 ]
-  %level.sroa.140.9 = phi i64 [ %level.sroa.140.71284, %for.body117 ], [ %level.sroa.140.71284, %if.end123 ], [ %level.sroa.140.8, %take.exit801 ]
-  %shr.i803 = ashr i64 %other111.01285, 5
-  %arrayidx.i804 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i803
-  %64 = load i64, ptr %arrayidx.i804, align 8
-  %shl.i805 = shl i64 %64, 5
-  %and.i806 = and i64 %other111.01285, 31
-  %or.i807 = or i64 %shl.i805, %and.i806
-  %cmp114.not = icmp eq i64 %or.i807, %44
+  %level.sroa.171.8 = phi i64 [ %level.sroa.171.61346, %for.body117 ], [ %level.sroa.171.61346, %if.end123 ], [ %level.sroa.171.7, %take.exit832 ]
+  %level.sroa.148.9 = phi i64 [ %level.sroa.148.71347, %for.body117 ], [ %level.sroa.148.71347, %if.end123 ], [ %level.sroa.148.8, %take.exit832 ]
+  %shr.i834 = ashr i64 %other111.01348, 5
+  %arrayidx.i835 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i834
+  %64 = load i64, ptr %arrayidx.i835, align 8
+  %shl.i836 = shl i64 %64, 5
+  %and.i837 = and i64 %other111.01348, 31
+  %or.i838 = or i64 %shl.i836, %and.i837
+  %cmp114.not = icmp eq i64 %or.i838, %44
   br i1 %cmp114.not, label %for.cond.cleanup116, label %for.body117
 
 land.lhs.true150:
   %and151 = and i32 %cond97, 2
   %tobool152.not = icmp ne i32 %and151, 0
-  %or.cond1258 = select i1 %tobool152.not, i1 true, i1 %cmp114.not1282
-  br i1 %or.cond1258, label %if.end188, label %if.then157
+  %or.cond1321 = select i1 %tobool152.not, i1 true, i1 %cmp114.not1345
+  br i1 %or.cond1321, label %if.end188, label %if.then157
 
 if.then157:
-  %inc160 = add nsw i64 %level.sroa.159.1.lcssa, 1
-  %mul.i819 = mul nsw i64 %shr1.i, %level.sroa.18.0.copyload
-  %tmp162.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.159.1.lcssa, i32 0
-  store i64 %or.i.i714, ptr %tmp162.sroa.0.0..sroa_idx, align 8
-  %tmp162.sroa.4.0..sroa_idx1020 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.159.1.lcssa, i32 1
-  store i64 %mul.i819, ptr %tmp162.sroa.4.0..sroa_idx1020, align 8
-  %tmp162.sroa.5.0..sroa_idx1022 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.159.1.lcssa, i32 2
-  store i64 %at.1, ptr %tmp162.sroa.5.0..sroa_idx1022, align 8
-  %tmp162.sroa.6.0..sroa_idx1024 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.159.1.lcssa, i32 3
-  store i64 %level.sroa.126.0, ptr %tmp162.sroa.6.0..sroa_idx1024, align 8
-  %tmp162.sroa.7.0..sroa_idx1026 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.159.1.lcssa, i32 4
-  store i64 %level.sroa.140.7.lcssa, ptr %tmp162.sroa.7.0..sroa_idx1026, align 8
+  %inc160 = add nsw i64 %level.sroa.167.1.lcssa, 1
+  %mul.i850 = mul nsw i64 %shr1.i, %level.sroa.24.0.copyload
+  %tmp162.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.167.1.lcssa, i32 0
+  store i64 %or.i.i745, ptr %tmp162.sroa.0.0..sroa_idx, align 8
+  %tmp162.sroa.4.0..sroa_idx1070 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.167.1.lcssa, i32 1
+  store i64 %mul.i850, ptr %tmp162.sroa.4.0..sroa_idx1070, align 8
+  %tmp162.sroa.5.0..sroa_idx1072 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.167.1.lcssa, i32 2
+  store i64 %at.1, ptr %tmp162.sroa.5.0..sroa_idx1072, align 8
+  %tmp162.sroa.6.0..sroa_idx1074 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.167.1.lcssa, i32 3
+  store i64 %level.sroa.134.0, ptr %tmp162.sroa.6.0..sroa_idx1074, align 8
+  %tmp162.sroa.7.0..sroa_idx1076 = getelementptr inbounds %struct.Notice, ptr %claims, i64 %level.sroa.167.1.lcssa, i32 4
+  store i64 %level.sroa.148.7.lcssa, ptr %tmp162.sroa.7.0..sroa_idx1076, align 8
   br label %if.end188
 
 if.else164:
-  %inc1051242 = phi i64 [ %inc1051240, %land.end103.thread ], [ %inc105, %land.end103 ]
+  %inc1051300 = phi i64 [ %inc1051298, %land.end103.thread ], [ %inc105, %land.end103 ]
   %and165 = and i32 %cond97, 1
   %tobool166.not = icmp eq i32 %and165, 0
   br i1 %tobool166.not, label %land.lhs.true167, label %if.end188
 
 land.lhs.true167:
-  %arrayidx.i832 = getelementptr inbounds i64, ptr %ring_of, i64 %shr.i706
-  %65 = load i64, ptr %arrayidx.i832, align 8
+  %arrayidx.i863 = getelementptr inbounds i64, ptr %ring_of, i64 %shr.i737
+  %65 = load i64, ptr %arrayidx.i863, align 8
   %arrayidx1.i = getelementptr inbounds i64, ptr %dirty_lines, i64 %65
   %66 = load i64, ptr %arrayidx1.i, align 8
   %tobool169.not = icmp eq i64 %66, 0
   br i1 %tobool169.not, label %if.end188, label %if.then170
 
 if.then170:
-  %arrayidx.i835 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i706
-  %67 = load i64, ptr %arrayidx.i835, align 8
-  %shl.i836 = shl i64 %67, 5
-  %and.i837 = and i64 %44, 31
-  %or.i838 = or i64 %shl.i836, %and.i837
-  %cmp174.not1288 = icmp eq i64 %or.i838, %44
-  br i1 %cmp174.not1288, label %if.end188, label %for.body177
+  %arrayidx.i866 = getelementptr inbounds i64, ptr %next_group, i64 %shr.i737
+  %67 = load i64, ptr %arrayidx.i866, align 8
+  %shl.i867 = shl i64 %67, 5
+  %and.i868 = and i64 %44, 31
+  %or.i869 = or i64 %shl.i867, %and.i868
+  %cmp174.not1351 = icmp eq i64 %or.i869, %44
+  br i1 %cmp174.not1351, label %if.end188, label %for.body177
 
 for.body177:
-  %other171.01290 = phi i64 [ %or.i874, %for.inc184 ], [ %or.i838, %if.then170 ]
-  %level.sroa.140.101289 = phi i64 [ %level.sroa.140.11, %for.inc184 ], [ %level.sroa.140.1.lcssa, %if.then170 ]
-  %residency179 = getelementptr inbounds %struct.Record, ptr %records, i64 %other171.01290, i32 2
+  %other171.01353 = phi i64 [ %or.i905, %for.inc184 ], [ %or.i869, %if.then170 ]
+  %level.sroa.148.101352 = phi i64 [ %level.sroa.148.11, %for.inc184 ], [ %level.sroa.148.1.lcssa, %if.then170 ]
+  %residency179 = getelementptr inbounds %struct.Record, ptr %records, i64 %other171.01353, i32 2
   %68 = load i32, ptr %residency179, align 4
   %and180 = and i32 %68, 2
   %tobool181.not = icmp eq i32 %and180, 0
-  %.pre1307 = ashr i64 %other171.01290, 5
+  %.pre1370 = ashr i64 %other171.01353, 5
   br i1 %tobool181.not, label %for.body177.for.inc184_crit_edge, label %if.then182
 
 for.body177.for.inc184_crit_edge:
-  %.pre1308 = and i64 %other171.01290, 31
+  %.pre1371 = and i64 %other171.01353, 31
   br label %for.inc184
 
 if.then182:
-  %arrayidx.i.i.i843 = getelementptr inbounds i64, ptr %groups, i64 %.pre1307
-  %69 = load i64, ptr %arrayidx.i.i.i843, align 8
-  %shr1.i.i.i844 = ashr i64 %69, 50
-  %mul.i.i846 = mul nsw i64 %shr1.i.i.i844, %level.sroa.18.0.copyload
-  %and.i.i.i847 = shl i64 %69, 5
-  %shl.i.i.i848 = and i64 %and.i.i.i847, 36028797018963936
-  %and1.i.i.i849 = and i64 %other171.01290, 31
-  %or.i.i.i850 = or i64 %shl.i.i.i848, %and1.i.i.i849
-  %tmp.sroa.0.0..sroa_idx.i852 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.101289, i32 0
-  store i64 %or.i.i.i850, ptr %tmp.sroa.0.0..sroa_idx.i852, align 8
-  %tmp.sroa.4.0..sroa_idx20.i853 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.101289, i32 1
-  store i64 %mul.i.i846, ptr %tmp.sroa.4.0..sroa_idx20.i853, align 8
-  %tmp.sroa.5.0..sroa_idx22.i854 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.101289, i32 2
-  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx22.i854, align 8
-  %tmp.sroa.6.0..sroa_idx24.i855 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.101289, i32 3
-  store i64 %level.sroa.126.0, ptr %tmp.sroa.6.0..sroa_idx24.i855, align 8
-  %tmp.sroa.7.0..sroa_idx26.i856 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.101289, i32 4
-  store i64 %level.sroa.140.101289, ptr %tmp.sroa.7.0..sroa_idx26.i856, align 8
-  %inc.i857 = add nsw i64 %level.sroa.140.101289, 1
-  %and.i860 = lshr i32 %68, 1
-  %and.lobit.i861 = and i32 %and.i860, 1
-  %70 = zext i32 %and.lobit.i861 to i64
-  %arrayidx.i.i864 = getelementptr inbounds i64, ptr %ring_of, i64 %.pre1307
-  %71 = load i64, ptr %arrayidx.i.i864, align 8
-  %arrayidx1.i.i865 = getelementptr inbounds i64, ptr %dirty_lines, i64 %71
-  %72 = load i64, ptr %arrayidx1.i.i865, align 8
-  %sub.i866 = sub nsw i64 %72, %70
-  store i64 %sub.i866, ptr %arrayidx1.i.i865, align 8
-  %and9.i868 = and i32 %68, -3
-  store i32 %and9.i868, ptr %residency179, align 4
+  %arrayidx.i.i.i874 = getelementptr inbounds i64, ptr %groups, i64 %.pre1370
+  %69 = load i64, ptr %arrayidx.i.i.i874, align 8
+  %shr1.i.i.i875 = ashr i64 %69, 50
+  %mul.i.i877 = mul nsw i64 %shr1.i.i.i875, %level.sroa.24.0.copyload
+  %and.i.i.i878 = shl i64 %69, 5
+  %shl.i.i.i879 = and i64 %and.i.i.i878, 36028797018963936
+  %and1.i.i.i880 = and i64 %other171.01353, 31
+  %or.i.i.i881 = or i64 %shl.i.i.i879, %and1.i.i.i880
+  %tmp.sroa.0.0..sroa_idx.i883 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.101352, i32 0
+  store i64 %or.i.i.i881, ptr %tmp.sroa.0.0..sroa_idx.i883, align 8
+  %tmp.sroa.4.0..sroa_idx20.i884 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.101352, i32 1
+  store i64 %mul.i.i877, ptr %tmp.sroa.4.0..sroa_idx20.i884, align 8
+  %tmp.sroa.5.0..sroa_idx22.i885 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.101352, i32 2
+  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx22.i885, align 8
+  %tmp.sroa.6.0..sroa_idx24.i886 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.101352, i32 3
+  store i64 %level.sroa.134.0, ptr %tmp.sroa.6.0..sroa_idx24.i886, align 8
+  %tmp.sroa.7.0..sroa_idx26.i887 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.101352, i32 4
+  store i64 %level.sroa.148.101352, ptr %tmp.sroa.7.0..sroa_idx26.i887, align 8
+  %inc.i888 = add nsw i64 %level.sroa.148.101352, 1
+  %and.i891 = lshr i32 %68, 1
+  %and.lobit.i892 = and i32 %and.i891, 1
+  %70 = zext i32 %and.lobit.i892 to i64
+  %arrayidx.i.i895 = getelementptr inbounds i64, ptr %ring_of, i64 %.pre1370
+  %71 = load i64, ptr %arrayidx.i.i895, align 8
+  %arrayidx1.i.i896 = getelementptr inbounds i64, ptr %dirty_lines, i64 %71
+  %72 = load i64, ptr %arrayidx1.i.i896, align 8
+  %sub.i897 = sub nsw i64 %72, %70
+  store i64 %sub.i897, ptr %arrayidx1.i.i896, align 8
+  %and9.i899 = and i32 %68, -3
+  store i32 %and9.i899, ptr %residency179, align 4
   br label %for.inc184
 
 for.inc184:
-  %and.i873.pre-phi = phi i64 [ %.pre1308, %for.body177.for.inc184_crit_edge ], [ %and1.i.i.i849, %if.then182 ]
-  %level.sroa.140.11 = phi i64 [ %level.sroa.140.101289, %for.body177.for.inc184_crit_edge ], [ %inc.i857, %if.then182 ]
-  %arrayidx.i871 = getelementptr inbounds i64, ptr %next_group, i64 %.pre1307
-  %73 = load i64, ptr %arrayidx.i871, align 8
-  %shl.i872 = shl i64 %73, 5
-  %or.i874 = or i64 %shl.i872, %and.i873.pre-phi
-  %cmp174.not = icmp eq i64 %or.i874, %44
+  %and.i904.pre-phi = phi i64 [ %.pre1371, %for.body177.for.inc184_crit_edge ], [ %and1.i.i.i880, %if.then182 ]
+  %level.sroa.148.11 = phi i64 [ %level.sroa.148.101352, %for.body177.for.inc184_crit_edge ], [ %inc.i888, %if.then182 ]
+  %arrayidx.i902 = getelementptr inbounds i64, ptr %next_group, i64 %.pre1370
+  %73 = load i64, ptr %arrayidx.i902, align 8
+  %shl.i903 = shl i64 %73, 5
+  %or.i905 = or i64 %shl.i903, %and.i904.pre-phi
+  %cmp174.not = icmp eq i64 %or.i905, %44
   br i1 %cmp174.not, label %if.end188, label %for.body177
 
 if.end188:
-  %inc1051241 = phi i64 [ %inc105, %if.then157 ], [ %inc105, %land.lhs.true150 ], [ %inc105, %for.cond.cleanup116 ], [ %inc1051242, %land.lhs.true167 ], [ %inc1051242, %if.else164 ], [ %inc1051242, %if.then170 ], [ %inc1051242, %for.inc184 ]
+  %inc1051299 = phi i64 [ %inc105, %if.then157 ], [ %inc105, %land.lhs.true150 ], [ %inc105, %for.cond.cleanup116 ], [ %inc1051300, %land.lhs.true167 ], [ %inc1051300, %if.else164 ], [ %inc1051300, %if.then170 ], [ %inc1051300, %for.inc184 ]
   %74 = phi i1 [ true, %if.then157 ], [ true, %land.lhs.true150 ], [ true, %for.cond.cleanup116 ], [ false, %land.lhs.true167 ], [ false, %if.else164 ], [ false, %if.then170 ], [ false, %for.inc184 ]
-  %level.sroa.163.9 = phi i64 [ %level.sroa.163.6.lcssa, %if.then157 ], [ %level.sroa.163.6.lcssa, %land.lhs.true150 ], [ %level.sroa.163.6.lcssa, %for.cond.cleanup116 ], [ %level.sroa.163.1.lcssa, %land.lhs.true167 ], [ %level.sroa.163.1.lcssa, %if.else164 ], [ %level.sroa.163.1.lcssa, %if.then170 ], [ %level.sroa.163.1.lcssa, %for.inc184 ]
-  %level.sroa.159.4 = phi i64 [ %inc160, %if.then157 ], [ %level.sroa.159.1.lcssa, %land.lhs.true150 ], [ %level.sroa.159.1.lcssa, %for.cond.cleanup116 ], [ %level.sroa.159.1.lcssa, %land.lhs.true167 ], [ %level.sroa.159.1.lcssa, %if.else164 ], [ %level.sroa.159.1.lcssa, %if.then170 ], [ %level.sroa.159.1.lcssa, %for.inc184 ]
-  %level.sroa.140.12 = phi i64 [ %level.sroa.140.7.lcssa, %if.then157 ], [ %level.sroa.140.7.lcssa, %land.lhs.true150 ], [ %level.sroa.140.7.lcssa, %for.cond.cleanup116 ], [ %level.sroa.140.1.lcssa, %land.lhs.true167 ], [ %level.sroa.140.1.lcssa, %if.else164 ], [ %level.sroa.140.1.lcssa, %if.then170 ], [ %level.sroa.140.11, %for.inc184 ]
+  %level.sroa.171.9 = phi i64 [ %level.sroa.171.6.lcssa, %if.then157 ], [ %level.sroa.171.6.lcssa, %land.lhs.true150 ], [ %level.sroa.171.6.lcssa, %for.cond.cleanup116 ], [ %level.sroa.171.1.lcssa, %land.lhs.true167 ], [ %level.sroa.171.1.lcssa, %if.else164 ], [ %level.sroa.171.1.lcssa, %if.then170 ], [ %level.sroa.171.1.lcssa, %for.inc184 ]
+  %level.sroa.167.4 = phi i64 [ %inc160, %if.then157 ], [ %level.sroa.167.1.lcssa, %land.lhs.true150 ], [ %level.sroa.167.1.lcssa, %for.cond.cleanup116 ], [ %level.sroa.167.1.lcssa, %land.lhs.true167 ], [ %level.sroa.167.1.lcssa, %if.else164 ], [ %level.sroa.167.1.lcssa, %if.then170 ], [ %level.sroa.167.1.lcssa, %for.inc184 ]
+  %level.sroa.148.12 = phi i64 [ %level.sroa.148.7.lcssa, %if.then157 ], [ %level.sroa.148.7.lcssa, %land.lhs.true150 ], [ %level.sroa.148.7.lcssa, %for.cond.cleanup116 ], [ %level.sroa.148.1.lcssa, %land.lhs.true167 ], [ %level.sroa.148.1.lcssa, %if.else164 ], [ %level.sroa.148.1.lcssa, %if.then170 ], [ %level.sroa.148.11, %for.inc184 ]
   %and189 = and i32 %cond97, 8
   %tobool191.not = icmp eq i32 %and189, 0
   br i1 %tobool191.not, label %if.end226, label %if.then192
@@ -1133,37 +1134,37 @@ if.then192:
   %75 = load i64, ptr %arrayidx194, align 8
   %arrayidx195 = getelementptr inbounds i64, ptr %ends, i64 %at.1
   %76 = load i64, ptr %arrayidx195, align 8
-  %and.i.i878 = shl i64 %45, 5
-  %shl.i.i879 = and i64 %and.i.i878, 36028797018963936
-  %and1.i.i880 = and i64 %44, 31
-  %or.i.i881 = or i64 %shl.i.i879, %and1.i.i880
-  %mul.i883 = mul nsw i64 %or.i.i881, %level.sroa.16.0.copyload
-  %sub.i884 = sub nsw i64 %76, %mul.i883
-  %cmp.i885 = icmp slt i64 %sub.i884, %level.sroa.16.0.copyload
-  %sub..i886 = select i1 %cmp.i885, i64 %sub.i884, i64 %level.sroa.16.0.copyload
-  %cond.i887 = add nsw i64 %sub..i886, -1
-  %shr.i889 = ashr i64 %cond.i887, %level.sroa.34.0.copyload
-  %sh_prom.i890 = zext i64 %shr.i889 to i128
-  %shl.i891 = shl i128 2, %sh_prom.i890
-  %sub9.i892 = sub nsw i64 %75, %mul.i883
-  %shr12.i893 = ashr i64 %sub9.i892, %level.sroa.34.0.copyload
-  %sh_prom13.i894 = zext i64 %shr12.i893 to i128
-  %shl14.neg.i895 = shl nsw i128 -1, %sh_prom13.i894
-  %sub15.i896 = add i128 %shl.i891, %shl14.neg.i895
+  %and.i.i909 = shl i64 %45, 5
+  %shl.i.i910 = and i64 %and.i.i909, 36028797018963936
+  %and1.i.i911 = and i64 %44, 31
+  %or.i.i912 = or i64 %shl.i.i910, %and1.i.i911
+  %mul.i914 = mul nsw i64 %or.i.i912, %level.sroa.22.0.copyload
+  %sub.i915 = sub nsw i64 %76, %mul.i914
+  %cmp.i916 = icmp slt i64 %sub.i915, %level.sroa.22.0.copyload
+  %sub..i917 = select i1 %cmp.i916, i64 %sub.i915, i64 %level.sroa.22.0.copyload
+  %cond.i918 = add nsw i64 %sub..i917, -1
+  %shr.i920 = ashr i64 %cond.i918, %level.sroa.42.0.copyload
+  %sh_prom.i921 = zext i64 %shr.i920 to i128
+  %shl.i922 = shl i128 2, %sh_prom.i921
+  %sub9.i923 = sub nsw i64 %75, %mul.i914
+  %shr12.i924 = ashr i64 %sub9.i923, %level.sroa.42.0.copyload
+  %sh_prom13.i925 = zext i64 %shr12.i924 to i128
+  %shl14.neg.i926 = shl nsw i128 -1, %sh_prom13.i925
+  %sub15.i927 = add i128 %shl.i922, %shl14.neg.i926
   %and198 = and i32 %cond97, 4
   %tobool199.not = icmp eq i32 %and198, 0
   br i1 %tobool199.not, label %if.then192.if.end219_crit_edge, label %if.then200
 
 if.then192.if.end219_crit_edge:
   %bytes220.phi.trans.insert = getelementptr inbounds %struct.Written, ptr %arrayidx193, i64 0, i32 0
-  %.pre1301 = load i128, ptr %bytes220.phi.trans.insert, align 8
+  %.pre1364 = load i128, ptr %bytes220.phi.trans.insert, align 8
   br label %if.end219
 
 if.then200:
-  %inc203 = add nsw i64 %level.sroa.167.0, 1
+  %inc203 = add nsw i64 %level.sroa.175.0, 1
   %bytes206 = getelementptr inbounds %struct.Written, ptr %arrayidx193, i64 0, i32 0
   %77 = load i128, ptr %bytes206, align 8
-  %and207 = and i128 %77, %sub15.i896
+  %and207 = and i128 %77, %sub15.i927
   %cmp208 = icmp ne i128 %and207, 0
   %78 = zext i1 %cmp208 to i64
   %address212 = getelementptr inbounds %struct.Written, ptr %written, i64 %44, i32 1
@@ -1174,22 +1175,22 @@ if.then200:
   %thread217 = getelementptr inbounds %struct.Written, ptr %written, i64 %44, i32 3
   %81 = load i32, ptr %thread217, align 4
   %conv218 = sext i32 %81 to i64
-  %.compoundliteral.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.167.0, i32 0
-  store i64 %level.sroa.126.0, ptr %.compoundliteral.sroa.0.0..sroa_idx, align 8
-  %.compoundliteral.sroa.2.0..sroa_idx428 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.167.0, i32 1
-  store i64 %78, ptr %.compoundliteral.sroa.2.0..sroa_idx428, align 8
-  %.compoundliteral.sroa.3.0..sroa_idx429 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.167.0, i32 2
-  store i64 %79, ptr %.compoundliteral.sroa.3.0..sroa_idx429, align 8
-  %.compoundliteral.sroa.4.0..sroa_idx430 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.167.0, i32 3
-  store i64 %conv215, ptr %.compoundliteral.sroa.4.0..sroa_idx430, align 8
-  %.compoundliteral.sroa.5.0..sroa_idx431 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.167.0, i32 4
-  store i64 %conv218, ptr %.compoundliteral.sroa.5.0..sroa_idx431, align 8
+  %.compoundliteral.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.175.0, i32 0
+  store i64 %level.sroa.134.0, ptr %.compoundliteral.sroa.0.0..sroa_idx, align 8
+  %.compoundliteral.sroa.2.0..sroa_idx452 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.175.0, i32 1
+  store i64 %78, ptr %.compoundliteral.sroa.2.0..sroa_idx452, align 8
+  %.compoundliteral.sroa.3.0..sroa_idx453 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.175.0, i32 2
+  store i64 %79, ptr %.compoundliteral.sroa.3.0..sroa_idx453, align 8
+  %.compoundliteral.sroa.4.0..sroa_idx454 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.175.0, i32 3
+  store i64 %conv215, ptr %.compoundliteral.sroa.4.0..sroa_idx454, align 8
+  %.compoundliteral.sroa.5.0..sroa_idx455 = getelementptr inbounds %struct.Taking, ptr %takings, i64 %level.sroa.175.0, i32 4
+  store i64 %conv218, ptr %.compoundliteral.sroa.5.0..sroa_idx455, align 8
   br label %if.end219
 
 if.end219:
-  %82 = phi i128 [ %.pre1301, %if.then192.if.end219_crit_edge ], [ %77, %if.then200 ]
-  %level.sroa.167.1 = phi i64 [ %level.sroa.167.0, %if.then192.if.end219_crit_edge ], [ %inc203, %if.then200 ]
-  %neg = xor i128 %sub15.i896, -1
+  %82 = phi i128 [ %.pre1364, %if.then192.if.end219_crit_edge ], [ %77, %if.then200 ]
+  %level.sroa.175.1 = phi i64 [ %level.sroa.175.0, %if.then192.if.end219_crit_edge ], [ %inc203, %if.then200 ]
+  %neg = xor i128 %sub15.i927, -1
   %bytes220 = getelementptr inbounds %struct.Written, ptr %arrayidx193, i64 0, i32 0
   %and221 = and i128 %82, %neg
   store i128 %and221, ptr %bytes220, align 8
@@ -1199,7 +1200,7 @@ if.end219:
   br label %if.end226
 
 if.end226:
-  %level.sroa.167.2 = phi i64 [ %level.sroa.167.0, %if.end188 ], [ %level.sroa.167.1, %if.end219 ]
+  %level.sroa.175.2 = phi i64 [ %level.sroa.175.0, %if.end188 ], [ %level.sroa.175.1, %if.end219 ]
   %residency91.0 = phi i32 [ %cond97, %if.end188 ], [ %and225, %if.end219 ]
   %capacity = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 0
   %83 = load i64, ptr %capacity, align 8
@@ -1214,21 +1215,21 @@ if.end226:
 if.then233:
   %held.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 1
   %85 = load i64, ptr %held.i, align 8
-  %cmp.i902 = icmp slt i64 %85, %83
-  br i1 %cmp.i902, label %if.then.i906, label %if.else.i
+  %cmp.i933 = icmp slt i64 %85, %83
+  br i1 %cmp.i933, label %if.then.i937, label %if.else.i
 
-if.then.i906:
-  %inc.i903 = add nsw i64 %85, 1
-  store i64 %inc.i903, ptr %held.i, align 8
-  %conv.i.i904 = trunc i64 %85 to i32
-  %newest.i.i905 = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 3
-  %86 = load i64, ptr %newest.i.i905, align 8
+if.then.i937:
+  %inc.i934 = add nsw i64 %85, 1
+  store i64 %inc.i934, ptr %held.i, align 8
+  %conv.i.i935 = trunc i64 %85 to i32
+  %newest.i.i936 = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 3
+  %86 = load i64, ptr %newest.i.i936, align 8
   %newer.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %86, i32 2
-  store i32 %conv.i.i904, ptr %newer.i.i, align 4
+  store i32 %conv.i.i935, ptr %newer.i.i, align 4
   %conv2.i.i = trunc i64 %86 to i32
   %older.i.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %85, i32 1
   store i32 %conv2.i.i, ptr %older.i.i, align 4
-  store i64 %85, ptr %newest.i.i905, align 8
+  store i64 %85, ptr %newest.i.i936, align 8
   br label %fill.exit
 
 if.else.i:
@@ -1236,40 +1237,40 @@ if.else.i:
   %87 = load i64, ptr %oldest.i, align 8
   %slot2.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %87, i32 0
   %88 = load i32, ptr %slot2.i, align 4
-  %conv.i907 = sext i32 %88 to i64
+  %conv.i938 = sext i32 %88 to i64
   %newest.i27.i = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 3
   %89 = load i64, ptr %newest.i27.i, align 8
-  %cmp.i.i908 = icmp eq i64 %89, %87
-  br i1 %cmp.i.i908, label %if.else.i.make_newest.exit.i_crit_edge, label %if.end15.i.i914
+  %cmp.i.i939 = icmp eq i64 %89, %87
+  br i1 %cmp.i.i939, label %if.else.i.make_newest.exit.i_crit_edge, label %if.end15.i.i945
 
 if.else.i.make_newest.exit.i_crit_edge:
-  %.pre1306 = trunc i64 %87 to i32
+  %.pre1369 = trunc i64 %87 to i32
   br label %make_newest.exit.i
 
-if.end15.i.i914:
-  %older1.i.i909 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %87, i32 1
-  %newer3.i.i910 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %87, i32 2
-  %90 = load i32, ptr %newer3.i.i910, align 4
-  %conv4.i.i911 = sext i32 %90 to i64
-  store i64 %conv4.i.i911, ptr %oldest.i, align 8
+if.end15.i.i945:
+  %older1.i.i940 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %87, i32 1
+  %newer3.i.i941 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %87, i32 2
+  %90 = load i32, ptr %newer3.i.i941, align 4
+  %conv4.i.i942 = sext i32 %90 to i64
+  store i64 %conv4.i.i942, ptr %oldest.i, align 8
   %conv.i.i.i = trunc i64 %87 to i32
-  %newer.i.i.i912 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %89, i32 2
-  store i32 %conv.i.i.i, ptr %newer.i.i.i912, align 4
-  %conv2.i.i.i913 = trunc i64 %89 to i32
-  store i32 %conv2.i.i.i913, ptr %older1.i.i909, align 4
+  %newer.i.i.i943 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %89, i32 2
+  store i32 %conv.i.i.i, ptr %newer.i.i.i943, align 4
+  %conv2.i.i.i944 = trunc i64 %89 to i32
+  store i32 %conv2.i.i.i944, ptr %older1.i.i940, align 4
   store i64 %87, ptr %newest.i27.i, align 8
   br label %make_newest.exit.i
 
 make_newest.exit.i:
-  %.pre1303.pre-phi = phi i32 [ %.pre1306, %if.else.i.make_newest.exit.i_crit_edge ], [ %conv.i.i.i, %if.end15.i.i914 ]
-  %node.i915 = getelementptr inbounds %struct.Record, ptr %records, i64 %conv.i907, i32 1
-  store i32 -1, ptr %node.i915, align 8
+  %.pre1366.pre-phi = phi i32 [ %.pre1369, %if.else.i.make_newest.exit.i_crit_edge ], [ %conv.i.i.i, %if.end15.i.i945 ]
+  %node.i946 = getelementptr inbounds %struct.Record, ptr %records, i64 %conv.i938, i32 1
+  store i32 -1, ptr %node.i946, align 8
   br label %fill.exit
 
 fill.exit:
-  %conv9.i.pre-phi = phi i32 [ %conv.i.i904, %if.then.i906 ], [ %.pre1303.pre-phi, %make_newest.exit.i ]
-  %91 = phi i64 [ %85, %if.then.i906 ], [ %87, %make_newest.exit.i ]
-  %victim.0.i = phi i64 [ -1, %if.then.i906 ], [ %conv.i907, %make_newest.exit.i ]
+  %conv9.i.pre-phi = phi i32 [ %conv.i.i935, %if.then.i937 ], [ %.pre1366.pre-phi, %make_newest.exit.i ]
+  %91 = phi i64 [ %85, %if.then.i937 ], [ %87, %make_newest.exit.i ]
+  %victim.0.i = phi i64 [ -1, %if.then.i937 ], [ %conv.i938, %make_newest.exit.i ]
   %conv5.i = trunc i64 %44 to i32
   %slot7.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %91, i32 0
   store i32 %conv5.i, ptr %slot7.i, align 4
@@ -1281,40 +1282,40 @@ if.else236:
 
 if.then239:
   %conv242 = sext i32 %84 to i64
-  %newest.i918 = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 3
-  %92 = load i64, ptr %newest.i918, align 8
-  %cmp.i919 = icmp eq i64 %92, %conv242
-  br i1 %cmp.i919, label %if.end244, label %if.end.i921
+  %newest.i949 = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 3
+  %92 = load i64, ptr %newest.i949, align 8
+  %cmp.i950 = icmp eq i64 %92, %conv242
+  br i1 %cmp.i950, label %if.end244, label %if.end.i952
 
-if.end.i921:
+if.end.i952:
   %older1.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv242, i32 1
   %93 = load i32, ptr %older1.i, align 4
   %newer3.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv242, i32 2
   %94 = load i32, ptr %newer3.i, align 4
   %conv4.i = sext i32 %94 to i64
-  %oldest.i920 = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 2
-  %95 = load i64, ptr %oldest.i920, align 8
+  %oldest.i951 = getelementptr inbounds %struct.Twin, ptr %twins, i64 %shr1.i, i32 2
+  %95 = load i64, ptr %oldest.i951, align 8
   %cmp5.i = icmp eq i64 %95, %conv242
-  br i1 %cmp5.i, label %if.then7.i, label %if.else.i924
+  br i1 %cmp5.i, label %if.then7.i, label %if.else.i955
 
 if.then7.i:
-  store i64 %conv4.i, ptr %oldest.i920, align 8
+  store i64 %conv4.i, ptr %oldest.i951, align 8
   br label %if.end15.i
 
-if.else.i924:
-  %conv.i922 = sext i32 %93 to i64
-  %newer11.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv.i922, i32 2
+if.else.i955:
+  %conv.i953 = sext i32 %93 to i64
+  %newer11.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv.i953, i32 2
   store i32 %94, ptr %newer11.i, align 4
   %older14.i = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %conv4.i, i32 1
   store i32 %93, ptr %older14.i, align 4
   br label %if.end15.i
 
 if.end15.i:
-  %newer.i.i925 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %92, i32 2
-  store i32 %84, ptr %newer.i.i925, align 4
-  %conv2.i.i926 = trunc i64 %92 to i32
-  store i32 %conv2.i.i926, ptr %older1.i, align 4
-  store i64 %conv242, ptr %newest.i918, align 8
+  %newer.i.i956 = getelementptr inbounds %struct.Node, ptr %add.ptr, i64 %92, i32 2
+  store i32 %84, ptr %newer.i.i956, align 4
+  %conv2.i.i957 = trunc i64 %92 to i32
+  store i32 %conv2.i.i957, ptr %older1.i, align 4
+  store i64 %conv242, ptr %newest.i949, align 8
   br label %if.end244
 
 if.end244:
@@ -1328,110 +1329,119 @@ if.end244:
   %add.ptr255 = getelementptr inbounds i64, ptr %all_stamps, i64 %mul250
   %and256 = and i32 %residency91.0, 1
   %tobool257.not = icmp eq i32 %and256, 0
-  br i1 %tobool257.not, label %if.else272, label %if.then258
+  br i1 %tobool257.not, label %if.else278, label %if.then258
 
 if.then258:
   br i1 %tobool.not, label %if.end265, label %if.then261
 
 if.then261:
-  br i1 %cmp13.i, label %for.body.i931, label %depth_of.exit
+  br i1 %cmp13.i, label %for.body.i962, label %depth_of.exit
 
-for.body.i931:
-  %way.015.i = phi i64 [ %inc.i935, %land.end.i937 ], [ 0, %if.then261 ]
-  %depth.014.i = phi i64 [ %add.i934, %land.end.i937 ], [ 0, %if.then261 ]
-  %arrayidx.i929 = getelementptr inbounds i64, ptr %add.ptr255, i64 %way.015.i
-  %96 = load i64, ptr %arrayidx.i929, align 8
-  %tobool.not.i930 = icmp eq i64 %96, 0
-  br i1 %tobool.not.i930, label %land.end.i937, label %land.rhs.i933
+for.body.i962:
+  %way.015.i = phi i64 [ %inc.i966, %land.end.i968 ], [ 0, %if.then261 ]
+  %depth.014.i = phi i64 [ %add.i965, %land.end.i968 ], [ 0, %if.then261 ]
+  %arrayidx.i960 = getelementptr inbounds i64, ptr %add.ptr255, i64 %way.015.i
+  %96 = load i64, ptr %arrayidx.i960, align 8
+  %tobool.not.i961 = icmp eq i64 %96, 0
+  br i1 %tobool.not.i961, label %land.end.i968, label %land.rhs.i964
 
-land.rhs.i933:
+land.rhs.i964:
   %slot.i = getelementptr inbounds %struct.Way, ptr %add.ptr251, i64 %way.015.i, i32 0
   %97 = load i64, ptr %slot.i, align 8
   %last_touch4.i = getelementptr inbounds %struct.Record, ptr %records, i64 %97, i32 0
   %98 = load i64, ptr %last_touch4.i, align 8
-  %cmp5.i932 = icmp sge i64 %98, %47
-  br label %land.end.i937
+  %cmp5.i963 = icmp sge i64 %98, %47
+  br label %land.end.i968
 
-land.end.i937:
-  %99 = phi i1 [ false, %for.body.i931 ], [ %cmp5.i932, %land.rhs.i933 ]
+land.end.i968:
+  %99 = phi i1 [ false, %for.body.i962 ], [ %cmp5.i963, %land.rhs.i964 ]
   %100 = zext i1 %99 to i64
-  %add.i934 = add nuw nsw i64 %depth.014.i, %100
-  %inc.i935 = add nuw nsw i64 %way.015.i, 1
-  %exitcond.not.i936 = icmp eq i64 %inc.i935, %level.sroa.8.0.copyload
-  br i1 %exitcond.not.i936, label %depth_of.exit, label %for.body.i931
+  %add.i965 = add nuw nsw i64 %depth.014.i, %100
+  %inc.i966 = add nuw nsw i64 %way.015.i, 1
+  %exitcond.not.i967 = icmp eq i64 %inc.i966, %level.sroa.8.0.copyload
+  br i1 %exitcond.not.i967, label %depth_of.exit, label %for.body.i962
 
 depth_of.exit:
-  %depth.0.lcssa.i = phi i64 [ 0, %if.then261 ], [ %add.i934, %land.end.i937 ]
+  %depth.0.lcssa.i = phi i64 [ 0, %if.then261 ], [ %add.i965, %land.end.i968 ]
   %conv263 = trunc i64 %depth.0.lcssa.i to i32
   %arrayidx264 = getelementptr inbounds i32, ptr %depths, i64 %at.1
   store i32 %conv263, ptr %arrayidx264, align 4
   br label %if.end265
 
 if.end265:
-  br i1 %cmp, label %if.end364.thread, label %if.end364
+  br i1 %cmp, label %if.end271.thread, label %if.end271
 
-if.end364.thread:
+if.end271.thread:
   %arrayidx270 = getelementptr inbounds i64, ptr %add.ptr255, i64 %conv248
-  store i64 %inc1051241, ptr %arrayidx270, align 8
-  br label %if.end373
+  store i64 %inc1051299, ptr %arrayidx270, align 8
+  br label %if.end390
 
-if.else272:
-  %cmp275 = icmp ne i64 %twins_victim.0, -1
-  %or.cond384 = select i1 %tobool273, i1 %cmp275, i1 false
-  br i1 %or.cond384, label %if.then277, label %if.else282
+if.end271:
+  br i1 %cmp273, label %if.then275, label %if.end381
 
-if.then277:
-  %residency279 = getelementptr inbounds %struct.Record, ptr %records, i64 %twins_victim.0, i32 2
-  %101 = load i32, ptr %residency279, align 4
-  %shr280 = ashr i32 %101, 4
-  %conv281 = sext i32 %shr280 to i64
-  br label %if.end285
+if.then275:
+  %add.i971 = add nsw i64 %mul250, %conv248
+  %mul1.i = mul nsw i64 %add.i971, 3
+  %call.i = tail call i64 %plugin(i64 noundef %mul1.i)
+  br label %if.end390
 
-if.else282:
-  %arrayidx283 = getelementptr inbounds i64, ptr %set_states, i64 %add247
-  br i1 %cmp13.i, label %for.body.i946, label %for.cond.cleanup.i
+if.else278:
+  %cmp281 = icmp ne i64 %twins_victim.0, -1
+  %or.cond401 = select i1 %tobool279, i1 %cmp281, i1 false
+  br i1 %or.cond401, label %if.then283, label %if.else288
+
+if.then283:
+  %residency285 = getelementptr inbounds %struct.Record, ptr %records, i64 %twins_victim.0, i32 2
+  %101 = load i32, ptr %residency285, align 4
+  %shr286 = ashr i32 %101, 4
+  %conv287 = sext i32 %shr286 to i64
+  br label %if.end291
+
+if.else288:
+  %arrayidx289 = getelementptr inbounds i64, ptr %set_states, i64 %add247
+  br i1 %cmp13.i, label %for.body.i982, label %for.cond.cleanup.i
 
 for.cond.cleanup.i:
-  %first.0.lcssa.i = phi i64 [ -1, %if.else282 ], [ %cond.i943, %for.body.i946 ]
-  %and.i939 = and i64 %first.0.lcssa.i, 16777215
-  br i1 %cmp2.i, label %if.then.i951, label %if.end.i953
+  %first.0.lcssa.i = phi i64 [ -1, %if.else288 ], [ %cond.i979, %for.body.i982 ]
+  %and.i975 = and i64 %first.0.lcssa.i, 16777215
+  br i1 %cmp2.i, label %if.then.i987, label %if.end.i989
 
-for.body.i946:
-  %first.072.i = phi i64 [ %cond.i943, %for.body.i946 ], [ -1, %if.else282 ]
-  %way.071.i = phi i64 [ %inc.i944, %for.body.i946 ], [ 0, %if.else282 ]
-  %arrayidx.i940 = getelementptr inbounds i64, ptr %add.ptr255, i64 %way.071.i
-  %102 = load i64, ptr %arrayidx.i940, align 8
-  %shl.i941 = shl i64 %102, 24
-  %or.i942 = or i64 %shl.i941, %way.071.i
-  %cmp1.i = icmp ult i64 %or.i942, %first.072.i
-  %cond.i943 = select i1 %cmp1.i, i64 %or.i942, i64 %first.072.i
-  %inc.i944 = add nuw nsw i64 %way.071.i, 1
-  %exitcond.not.i945 = icmp eq i64 %inc.i944, %level.sroa.8.0.copyload
-  br i1 %exitcond.not.i945, label %for.cond.cleanup.i, label %for.body.i946
+for.body.i982:
+  %first.072.i = phi i64 [ %cond.i979, %for.body.i982 ], [ -1, %if.else288 ]
+  %way.071.i = phi i64 [ %inc.i980, %for.body.i982 ], [ 0, %if.else288 ]
+  %arrayidx.i976 = getelementptr inbounds i64, ptr %add.ptr255, i64 %way.071.i
+  %102 = load i64, ptr %arrayidx.i976, align 8
+  %shl.i977 = shl i64 %102, 24
+  %or.i978 = or i64 %shl.i977, %way.071.i
+  %cmp1.i = icmp ult i64 %or.i978, %first.072.i
+  %cond.i979 = select i1 %cmp1.i, i64 %or.i978, i64 %first.072.i
+  %inc.i980 = add nuw nsw i64 %way.071.i, 1
+  %exitcond.not.i981 = icmp eq i64 %inc.i980, %level.sroa.8.0.copyload
+  br i1 %exitcond.not.i981, label %for.cond.cleanup.i, label %for.body.i982
 
-if.then.i951:
-  %103 = load i64, ptr %arrayidx283, align 8
+if.then.i987:
+  %103 = load i64, ptr %arrayidx289, align 8
   %inc3.i = add nsw i64 %103, 1
-  store i64 %inc3.i, ptr %arrayidx283, align 8
-  %mul.i948 = mul nsw i64 %103, %level.sroa.0.0.copyload
-  %add.i949 = add nsw i64 %mul.i948, %and89
-  %104 = mul i64 %add.i949, -7046029254386353131
+  store i64 %inc3.i, ptr %arrayidx289, align 8
+  %mul.i984 = mul nsw i64 %103, %level.sroa.0.0.copyload
+  %add.i985 = add nsw i64 %mul.i984, %and89
+  %104 = mul i64 %add.i985, -7046029254386353131
   %mul5.i = add i64 %104, -7046029254386353131
-  %tobool.not.i950 = icmp ult i64 %first.0.lcssa.i, 16777216
-  br i1 %tobool.not.i950, label %if.end285, label %cond.true6.i
+  %tobool.not.i986 = icmp ult i64 %first.0.lcssa.i, 16777216
+  br i1 %tobool.not.i986, label %if.end302, label %cond.true6.i
 
 cond.true6.i:
   %shr7.i = lshr i64 %mul5.i, 32
   %xor.i = xor i64 %shr7.i, %mul5.i
-  %mul8.i952 = mul i64 %xor.i, -2960836687051489901
-  %shr9.i = lshr i64 %mul8.i952, 33
+  %mul8.i988 = mul i64 %xor.i, -2960836687051489901
+  %shr9.i = lshr i64 %mul8.i988, 33
   %rem.i = urem i64 %shr9.i, %level.sroa.8.0.copyload
-  br label %if.end285
+  br label %if.end302
 
-if.end.i953:
+if.end.i989:
   %tobool16.i = icmp ugt i64 %first.0.lcssa.i, 16777215
   %or.cond.i = select i1 %cmp15.i, i1 %tobool16.i, i1 false
-  br i1 %or.cond.i, label %if.end18.i, label %if.end285
+  br i1 %or.cond.i, label %if.end18.i, label %if.end291
 
 if.end18.i:
   call void @llvm.lifetime.start.p0(ptr %low.i)
@@ -1441,14 +1451,14 @@ if.end18.i:
   br i1 %cmp2177.i, label %for.body23.lr.ph.i, label %for.cond.cleanup22.i
 
 for.body23.lr.ph.i:
-  %105 = load i64, ptr %arrayidx283, align 8
+  %105 = load i64, ptr %arrayidx289, align 8
   br label %for.body23.i
 
 for.cond.cleanup22.i:
   %low.0.low.0..lcssa.i = phi i64 [ 0, %if.end18.i ], [ %low.i.0.low.i.0.low.0.low.0.low.0..i, %for.body23.i ]
   call void @llvm.lifetime.end.p0(ptr %high.i)
   call void @llvm.lifetime.end.p0(ptr %low.i)
-  br label %if.end285
+  br label %if.end291
 
 for.body23.i:
   %low.0.low.0.79.i = phi i64 [ 0, %for.body23.lr.ph.i ], [ %low.i.0.low.i.0.low.0.low.0.low.0..i, %for.body23.i ]
@@ -1464,211 +1474,237 @@ for.body23.i:
   store i64 %div.i, ptr %low.high.i, align 8
   %high.i.0.high.i.0.high.0.high.0.high.0..i = load i64, ptr %high.i, align 8
   %low.i.0.low.i.0.low.0.low.0.low.0..i = load i64, ptr %low.i, align 8
-  %sub.i954 = sub nsw i64 %high.i.0.high.i.0.high.0.high.0.high.0..i, %low.i.0.low.i.0.low.0.low.0.low.0..i
-  %cmp21.i = icmp sgt i64 %sub.i954, 1
+  %sub.i990 = sub nsw i64 %high.i.0.high.i.0.high.0.high.0.high.0..i, %low.i.0.low.i.0.low.0.low.0.low.0..i
+  %cmp21.i = icmp sgt i64 %sub.i990, 1
   br i1 %cmp21.i, label %for.body23.i, label %for.cond.cleanup22.i
 
-if.end285:
-  %way.0 = phi i64 [ %conv281, %if.then277 ], [ %low.0.low.0..lcssa.i, %for.cond.cleanup22.i ], [ %rem.i, %cond.true6.i ], [ %and.i939, %if.then.i951 ], [ %and.i939, %if.end.i953 ]
-  %inc289 = add nsw i64 %level.sroa.126.0, 1
-  %arrayidx290 = getelementptr inbounds %struct.Way, ptr %add.ptr251, i64 %way.0
-  %slot291 = getelementptr inbounds %struct.Way, ptr %arrayidx290, i64 0, i32 0
-  %108 = load i64, ptr %slot291, align 8
-  %and292 = and i32 %residency91.0, 4
-  %tobool293.not = icmp eq i32 %and292, 0
-  %cond301 = select i1 %cmp228, i8 1, i8 2
-  %spec.select = select i1 %cmp92, i8 0, i8 %cond301
-  %cond305 = select i1 %tobool293.not, i8 %spec.select, i8 3
-  %arrayidx307 = getelementptr inbounds i64, ptr %add.ptr255, i64 %way.0
-  %109 = load i64, ptr %arrayidx307, align 8
-  %tobool308.not = icmp eq i64 %109, 0
-  br i1 %tobool308.not, label %cond.end323, label %cond.true320
+if.end291:
+  %way.0 = phi i64 [ %conv287, %if.then283 ], [ %low.0.low.0..lcssa.i, %for.cond.cleanup22.i ], [ %and.i975, %if.end.i989 ]
+  br i1 %cmp273, label %if.then295, label %if.end302
 
-cond.true320:
-  %residency311 = getelementptr inbounds %struct.Record, ptr %records, i64 %108, i32 2
-  %110 = load i32, ptr %residency311, align 4
-  %and312 = and i32 %110, 2
-  %tobool313 = icmp ne i32 %and312, 0
-  %and312.lobit = lshr exact i32 %and312, 1
-  %111 = trunc i32 %and312.lobit to i8
-  %shr.i956 = ashr i64 %108, 5
-  %arrayidx.i957 = getelementptr inbounds i64, ptr %groups, i64 %shr.i956
-  %112 = load i64, ptr %arrayidx.i957, align 8
-  %and.i958 = shl i64 %112, 5
-  %shl.i959 = and i64 %and.i958, 36028797018963936
-  %and1.i = and i64 %108, 31
-  %or.i960 = or i64 %shl.i959, %and1.i
-  br label %cond.end323
+if.then295:
+  %arrayidx296 = getelementptr inbounds i64, ptr %add.ptr255, i64 %way.0
+  %108 = load i64, ptr %arrayidx296, align 8
+  %tobool297.not = icmp eq i64 %108, 0
+  br i1 %tobool297.not, label %if.end300, label %if.then298
 
-cond.end323:
-  %conv3161246 = phi i8 [ %111, %cond.true320 ], [ 0, %if.end285 ]
-  %113 = phi i1 [ %tobool313, %cond.true320 ], [ false, %if.end285 ]
-  %cond324 = phi i64 [ %or.i960, %cond.true320 ], [ -1, %if.end285 ]
-  %114 = getelementptr inbounds i64, ptr %missed, i64 %level.sroa.126.0
-  store i64 %at.1, ptr %114, align 8
-  %arrayidx325 = getelementptr inbounds i64, ptr %victims, i64 %level.sroa.126.0
-  store i64 %cond324, ptr %arrayidx325, align 8
-  %address327 = getelementptr inbounds %struct.Way, ptr %arrayidx290, i64 0, i32 1
-  %115 = load i64, ptr %address327, align 8
-  %arrayidx328 = getelementptr inbounds i64, ptr %victim_addresses, i64 %level.sroa.126.0
-  store i64 %115, ptr %arrayidx328, align 8
-  %sub331 = sub nsw i64 %inc1051241, %47
-  %.compoundliteral330.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.126.0, i32 0
-  store i64 %sub331, ptr %.compoundliteral330.sroa.0.0..sroa_idx, align 8
-  %.compoundliteral330.sroa.2.0..sroa_idx386 = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.126.0, i32 1
-  store i32 -2, ptr %.compoundliteral330.sroa.2.0..sroa_idx386, align 8
-  %.compoundliteral330.sroa.3.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.126.0, i32 2
-  store i8 %cond305, ptr %.compoundliteral330.sroa.3.0..sroa_idx, align 4
-  %.compoundliteral330.sroa.4.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.126.0, i32 3
-  store i8 %conv3161246, ptr %.compoundliteral330.sroa.4.0..sroa_idx, align 1
-  br i1 %113, label %if.then334, label %if.end335
+if.then298:
+  %mul1.i993 = mul nsw i64 %mul250, 3
+  %add2.i = add nsw i64 %mul1.i993, 2
+  %call.i994 = tail call i64 %plugin(i64 noundef %add2.i)
+  %cmp.i995 = icmp ult i64 %call.i994, %level.sroa.8.0.copyload
+  %cond.i996 = select i1 %cmp.i995, i64 %call.i994, i64 0
+  br label %if.end300
 
-if.then334:
-  %shr.i.i.i964 = ashr i64 %108, 5
-  %arrayidx.i.i.i965 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i964
-  %116 = load i64, ptr %arrayidx.i.i.i965, align 8
-  %shr1.i.i.i966 = ashr i64 %116, 50
-  %mul.i.i968 = mul nsw i64 %shr1.i.i.i966, %level.sroa.18.0.copyload
-  %and.i.i.i969 = shl i64 %116, 5
-  %shl.i.i.i970 = and i64 %and.i.i.i969, 36028797018963936
-  %and1.i.i.i971 = and i64 %108, 31
-  %or.i.i.i972 = or i64 %shl.i.i.i970, %and1.i.i.i971
-  %tmp.sroa.0.0..sroa_idx.i974 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.12, i32 0
-  store i64 %or.i.i.i972, ptr %tmp.sroa.0.0..sroa_idx.i974, align 8
-  %tmp.sroa.4.0..sroa_idx20.i975 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.12, i32 1
-  store i64 %mul.i.i968, ptr %tmp.sroa.4.0..sroa_idx20.i975, align 8
-  %tmp.sroa.5.0..sroa_idx22.i976 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.12, i32 2
-  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx22.i976, align 8
-  %tmp.sroa.6.0..sroa_idx24.i977 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.12, i32 3
-  store i64 %inc289, ptr %tmp.sroa.6.0..sroa_idx24.i977, align 8
-  %tmp.sroa.7.0..sroa_idx26.i978 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.140.12, i32 4
-  store i64 %level.sroa.140.12, ptr %tmp.sroa.7.0..sroa_idx26.i978, align 8
-  %inc.i979 = add nsw i64 %level.sroa.140.12, 1
-  %residency.i981 = getelementptr inbounds %struct.Record, ptr %records, i64 %108, i32 2
-  %117 = load i32, ptr %residency.i981, align 4
-  %and.i982 = lshr i32 %117, 1
-  %and.lobit.i983 = and i32 %and.i982, 1
-  %118 = zext i32 %and.lobit.i983 to i64
-  %arrayidx.i.i986 = getelementptr inbounds i64, ptr %ring_of, i64 %shr.i.i.i964
-  %119 = load i64, ptr %arrayidx.i.i986, align 8
-  %arrayidx1.i.i987 = getelementptr inbounds i64, ptr %dirty_lines, i64 %119
-  %120 = load i64, ptr %arrayidx1.i.i987, align 8
-  %sub.i988 = sub nsw i64 %120, %118
-  store i64 %sub.i988, ptr %arrayidx1.i.i987, align 8
-  %and9.i990 = and i32 %117, -3
-  store i32 %and9.i990, ptr %residency.i981, align 4
-  br label %if.end335
+if.end300:
+  %way.1 = phi i64 [ %cond.i996, %if.then298 ], [ %way.0, %if.then295 ]
+  %add.i999 = add nsw i64 %way.1, %mul250
+  %mul1.i1000 = mul nsw i64 %add.i999, 3
+  %add2.i1001 = add nsw i64 %mul1.i1000, 1
+  %call.i1002 = tail call i64 %plugin(i64 noundef %add2.i1001)
+  br label %if.end302
 
-if.end335:
-  %level.sroa.140.13 = phi i64 [ %inc.i979, %if.then334 ], [ %level.sroa.140.12, %cond.end323 ]
-  br i1 %tobool308.not, label %if.end342, label %if.then338
+if.end302:
+  %way.2 = phi i64 [ %way.1, %if.end300 ], [ %way.0, %if.end291 ], [ %and.i975, %if.then.i987 ], [ %rem.i, %cond.true6.i ]
+  %inc306 = add nsw i64 %level.sroa.134.0, 1
+  %arrayidx307 = getelementptr inbounds %struct.Way, ptr %add.ptr251, i64 %way.2
+  %slot308 = getelementptr inbounds %struct.Way, ptr %arrayidx307, i64 0, i32 0
+  %109 = load i64, ptr %slot308, align 8
+  %and309 = and i32 %residency91.0, 4
+  %tobool310.not = icmp eq i32 %and309, 0
+  %cond318 = select i1 %cmp228, i8 1, i8 2
+  %spec.select = select i1 %cmp92, i8 0, i8 %cond318
+  %cond322 = select i1 %tobool310.not, i8 %spec.select, i8 3
+  %arrayidx324 = getelementptr inbounds i64, ptr %add.ptr255, i64 %way.2
+  %110 = load i64, ptr %arrayidx324, align 8
+  %tobool325.not = icmp eq i64 %110, 0
+  br i1 %tobool325.not, label %cond.end340, label %cond.true337
 
-if.then338:
-  %residency340 = getelementptr inbounds %struct.Record, ptr %records, i64 %108, i32 2
-  %121 = load i32, ptr %residency340, align 4
-  %and341 = and i32 %121, 8
-  store i32 %and341, ptr %residency340, align 4
-  br label %if.end342
+cond.true337:
+  %residency328 = getelementptr inbounds %struct.Record, ptr %records, i64 %109, i32 2
+  %111 = load i32, ptr %residency328, align 4
+  %and329 = and i32 %111, 2
+  %tobool330 = icmp ne i32 %and329, 0
+  %and329.lobit = lshr exact i32 %and329, 1
+  %112 = trunc i32 %and329.lobit to i8
+  %shr.i1006 = ashr i64 %109, 5
+  %arrayidx.i1007 = getelementptr inbounds i64, ptr %groups, i64 %shr.i1006
+  %113 = load i64, ptr %arrayidx.i1007, align 8
+  %and.i1008 = shl i64 %113, 5
+  %shl.i1009 = and i64 %and.i1008, 36028797018963936
+  %and1.i = and i64 %109, 31
+  %or.i1010 = or i64 %shl.i1009, %and1.i
+  br label %cond.end340
 
-if.end342:
-  br i1 %tobool.not, label %if.end347, label %if.then345
+cond.end340:
+  %conv3331309 = phi i8 [ %112, %cond.true337 ], [ 0, %if.end302 ]
+  %114 = phi i1 [ %tobool330, %cond.true337 ], [ false, %if.end302 ]
+  %cond341 = phi i64 [ %or.i1010, %cond.true337 ], [ -1, %if.end302 ]
+  %115 = getelementptr inbounds i64, ptr %missed, i64 %level.sroa.134.0
+  store i64 %at.1, ptr %115, align 8
+  %arrayidx342 = getelementptr inbounds i64, ptr %victims, i64 %level.sroa.134.0
+  store i64 %cond341, ptr %arrayidx342, align 8
+  %address344 = getelementptr inbounds %struct.Way, ptr %arrayidx307, i64 0, i32 1
+  %116 = load i64, ptr %address344, align 8
+  %arrayidx345 = getelementptr inbounds i64, ptr %victim_addresses, i64 %level.sroa.134.0
+  store i64 %116, ptr %arrayidx345, align 8
+  %sub348 = sub nsw i64 %inc1051299, %47
+  %.compoundliteral347.sroa.0.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.134.0, i32 0
+  store i64 %sub348, ptr %.compoundliteral347.sroa.0.0..sroa_idx, align 8
+  %.compoundliteral347.sroa.2.0..sroa_idx403 = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.134.0, i32 1
+  store i32 -2, ptr %.compoundliteral347.sroa.2.0..sroa_idx403, align 8
+  %.compoundliteral347.sroa.3.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.134.0, i32 2
+  store i8 %cond322, ptr %.compoundliteral347.sroa.3.0..sroa_idx, align 4
+  %.compoundliteral347.sroa.4.0..sroa_idx = getelementptr inbounds %struct.Outcome, ptr %outcomes, i64 %level.sroa.134.0, i32 3
+  store i8 %conv3331309, ptr %.compoundliteral347.sroa.4.0..sroa_idx, align 1
+  br i1 %114, label %if.then351, label %if.end352
 
-if.then345:
-  %arrayidx346 = getelementptr inbounds i32, ptr %depths, i64 %at.1
-  store i32 0, ptr %arrayidx346, align 4
-  br label %if.end347
+if.then351:
+  %shr.i.i.i1014 = ashr i64 %109, 5
+  %arrayidx.i.i.i1015 = getelementptr inbounds i64, ptr %groups, i64 %shr.i.i.i1014
+  %117 = load i64, ptr %arrayidx.i.i.i1015, align 8
+  %shr1.i.i.i1016 = ashr i64 %117, 50
+  %mul.i.i1018 = mul nsw i64 %shr1.i.i.i1016, %level.sroa.24.0.copyload
+  %and.i.i.i1019 = shl i64 %117, 5
+  %shl.i.i.i1020 = and i64 %and.i.i.i1019, 36028797018963936
+  %and1.i.i.i1021 = and i64 %109, 31
+  %or.i.i.i1022 = or i64 %shl.i.i.i1020, %and1.i.i.i1021
+  %tmp.sroa.0.0..sroa_idx.i1024 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.12, i32 0
+  store i64 %or.i.i.i1022, ptr %tmp.sroa.0.0..sroa_idx.i1024, align 8
+  %tmp.sroa.4.0..sroa_idx20.i1025 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.12, i32 1
+  store i64 %mul.i.i1018, ptr %tmp.sroa.4.0..sroa_idx20.i1025, align 8
+  %tmp.sroa.5.0..sroa_idx22.i1026 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.12, i32 2
+  store i64 %at.1, ptr %tmp.sroa.5.0..sroa_idx22.i1026, align 8
+  %tmp.sroa.6.0..sroa_idx24.i1027 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.12, i32 3
+  store i64 %inc306, ptr %tmp.sroa.6.0..sroa_idx24.i1027, align 8
+  %tmp.sroa.7.0..sroa_idx26.i1028 = getelementptr inbounds %struct.Notice, ptr %write_backs, i64 %level.sroa.148.12, i32 4
+  store i64 %level.sroa.148.12, ptr %tmp.sroa.7.0..sroa_idx26.i1028, align 8
+  %inc.i1029 = add nsw i64 %level.sroa.148.12, 1
+  %residency.i1031 = getelementptr inbounds %struct.Record, ptr %records, i64 %109, i32 2
+  %118 = load i32, ptr %residency.i1031, align 4
+  %and.i1032 = lshr i32 %118, 1
+  %and.lobit.i1033 = and i32 %and.i1032, 1
+  %119 = zext i32 %and.lobit.i1033 to i64
+  %arrayidx.i.i1036 = getelementptr inbounds i64, ptr %ring_of, i64 %shr.i.i.i1014
+  %120 = load i64, ptr %arrayidx.i.i1036, align 8
+  %arrayidx1.i.i1037 = getelementptr inbounds i64, ptr %dirty_lines, i64 %120
+  %121 = load i64, ptr %arrayidx1.i.i1037, align 8
+  %sub.i1038 = sub nsw i64 %121, %119
+  store i64 %sub.i1038, ptr %arrayidx1.i.i1037, align 8
+  %and9.i1040 = and i32 %118, -3
+  store i32 %and9.i1040, ptr %residency.i1031, align 4
+  br label %if.end352
 
-if.end347:
-  br i1 %tobool352.not, label %cond.end356, label %cond.true353
+if.end352:
+  %level.sroa.148.13 = phi i64 [ %inc.i1029, %if.then351 ], [ %level.sroa.148.12, %cond.end340 ]
+  br i1 %tobool325.not, label %if.end359, label %if.then355
 
-cond.true353:
-  %arrayidx354 = getelementptr inbounds i64, ptr %addresses, i64 %at.1
-  %122 = load i64, ptr %arrayidx354, align 8
-  br label %cond.end356
+if.then355:
+  %residency357 = getelementptr inbounds %struct.Record, ptr %records, i64 %109, i32 2
+  %122 = load i32, ptr %residency357, align 4
+  %and358 = and i32 %122, 8
+  store i32 %and358, ptr %residency357, align 4
+  br label %if.end359
 
-cond.end356:
-  %cond357 = phi i64 [ %122, %cond.true353 ], [ 0, %if.end347 ]
-  store i64 %44, ptr %slot291, align 8
-  store i64 %cond357, ptr %address327, align 8
-  store i64 %inc1051241, ptr %arrayidx307, align 8
-  %and359 = and i32 %residency91.0, 8
-  %way.0.tr = trunc i64 %way.0 to i32
-  %123 = shl i32 %way.0.tr, 4
-  %124 = or i32 %123, %and359
-  %conv363 = or i32 %124, 1
+if.end359:
+  br i1 %tobool.not, label %if.end364, label %if.then362
+
+if.then362:
+  %arrayidx363 = getelementptr inbounds i32, ptr %depths, i64 %at.1
+  store i32 0, ptr %arrayidx363, align 4
   br label %if.end364
 
 if.end364:
-  %level.sroa.140.14 = phi i64 [ %level.sroa.140.13, %cond.end356 ], [ %level.sroa.140.12, %if.end265 ]
-  %level.sroa.126.1 = phi i64 [ %inc289, %cond.end356 ], [ %level.sroa.126.0, %if.end265 ]
-  %way.1 = phi i64 [ %way.0, %cond.end356 ], [ %conv248, %if.end265 ]
-  %residency91.1 = phi i32 [ %conv363, %cond.end356 ], [ %residency91.0, %if.end265 ]
-  br i1 %cmp15.i, label %if.then368, label %if.end373
+  br i1 %tobool369.not, label %cond.end373, label %cond.true370
 
-if.then368:
-  %arrayidx369 = getelementptr inbounds i64, ptr %set_states, i64 %add247
-  %125 = load i64, ptr %arrayidx369, align 8
-  call void @llvm.lifetime.start.p0(ptr %low.i991)
-  store i64 0, ptr %low.i991, align 8
-  call void @llvm.lifetime.start.p0(ptr %high.i992)
-  store i64 %level.sroa.8.0.copyload, ptr %high.i992, align 8
-  br i1 %cmp2177.i, label %for.body.i1006, label %turned_away.exit
+cond.true370:
+  %arrayidx371 = getelementptr inbounds i64, ptr %addresses, i64 %at.1
+  %123 = load i64, ptr %arrayidx371, align 8
+  br label %cond.end373
 
-for.body.i1006:
-  %low.0.low.0.32.i = phi i64 [ %low.i991.0.low.i991.0.low.0.low.0.low.0..i1003, %for.body.i1006 ], [ 0, %if.then368 ]
-  %high.0.high.0.31.i = phi i64 [ %high.i992.0.high.i992.0.high.0.high.0.high.0..i1002, %for.body.i1006 ], [ %level.sroa.8.0.copyload, %if.then368 ]
-  %forks.addr.030.i = phi i64 [ %cond.i1001, %for.body.i1006 ], [ %125, %if.then368 ]
-  %add.i996 = add i64 %low.0.low.0.32.i, 1
-  %add1.i = add i64 %add.i996, %high.0.high.0.31.i
-  %div.i997 = sdiv i64 %add1.i, 2
-  %sub2.i = add nsw i64 %div.i997, -1
-  %shl.i998 = shl nuw i64 1, %sub2.i
-  %cmp3.i = icmp sgt i64 %div.i997, %way.1
-  %neg.i = xor i64 %shl.i998, -1
-  %and.i999 = and i64 %forks.addr.030.i, %neg.i
-  %or.i1000 = or i64 %shl.i998, %forks.addr.030.i
-  %high.low.i = select i1 %cmp3.i, ptr %high.i992, ptr %low.i991
-  %cond.i1001 = select i1 %cmp3.i, i64 %or.i1000, i64 %and.i999
-  store i64 %div.i997, ptr %high.low.i, align 8
-  %high.i992.0.high.i992.0.high.0.high.0.high.0..i1002 = load i64, ptr %high.i992, align 8
-  %low.i991.0.low.i991.0.low.0.low.0.low.0..i1003 = load i64, ptr %low.i991, align 8
-  %sub.i1004 = sub nsw i64 %high.i992.0.high.i992.0.high.0.high.0.high.0..i1002, %low.i991.0.low.i991.0.low.0.low.0.low.0..i1003
-  %cmp.i1005 = icmp sgt i64 %sub.i1004, 1
-  br i1 %cmp.i1005, label %for.body.i1006, label %turned_away.exit
+cond.end373:
+  %cond374 = phi i64 [ %123, %cond.true370 ], [ 0, %if.end364 ]
+  store i64 %44, ptr %slot308, align 8
+  store i64 %cond374, ptr %address344, align 8
+  store i64 %inc1051299, ptr %arrayidx324, align 8
+  %and376 = and i32 %residency91.0, 8
+  %way.2.tr = trunc i64 %way.2 to i32
+  %124 = shl i32 %way.2.tr, 4
+  %125 = or i32 %124, %and376
+  %conv380 = or i32 %125, 1
+  br label %if.end381
+
+if.end381:
+  %level.sroa.148.14 = phi i64 [ %level.sroa.148.13, %cond.end373 ], [ %level.sroa.148.12, %if.end271 ]
+  %level.sroa.134.1 = phi i64 [ %inc306, %cond.end373 ], [ %level.sroa.134.0, %if.end271 ]
+  %way.3 = phi i64 [ %way.2, %cond.end373 ], [ %conv248, %if.end271 ]
+  %residency91.1 = phi i32 [ %conv380, %cond.end373 ], [ %residency91.0, %if.end271 ]
+  br i1 %cmp15.i, label %if.then385, label %if.end390
+
+if.then385:
+  %arrayidx386 = getelementptr inbounds i64, ptr %set_states, i64 %add247
+  %126 = load i64, ptr %arrayidx386, align 8
+  call void @llvm.lifetime.start.p0(ptr %low.i1041)
+  store i64 0, ptr %low.i1041, align 8
+  call void @llvm.lifetime.start.p0(ptr %high.i1042)
+  store i64 %level.sroa.8.0.copyload, ptr %high.i1042, align 8
+  br i1 %cmp2177.i, label %for.body.i1056, label %turned_away.exit
+
+for.body.i1056:
+  %low.0.low.0.32.i = phi i64 [ %low.i1041.0.low.i1041.0.low.0.low.0.low.0..i1053, %for.body.i1056 ], [ 0, %if.then385 ]
+  %high.0.high.0.31.i = phi i64 [ %high.i1042.0.high.i1042.0.high.0.high.0.high.0..i1052, %for.body.i1056 ], [ %level.sroa.8.0.copyload, %if.then385 ]
+  %forks.addr.030.i = phi i64 [ %cond.i1051, %for.body.i1056 ], [ %126, %if.then385 ]
+  %add.i1046 = add i64 %low.0.low.0.32.i, 1
+  %add1.i = add i64 %add.i1046, %high.0.high.0.31.i
+  %div.i1047 = sdiv i64 %add1.i, 2
+  %sub2.i = add nsw i64 %div.i1047, -1
+  %shl.i1048 = shl nuw i64 1, %sub2.i
+  %cmp3.i = icmp sgt i64 %div.i1047, %way.3
+  %neg.i = xor i64 %shl.i1048, -1
+  %and.i1049 = and i64 %forks.addr.030.i, %neg.i
+  %or.i1050 = or i64 %shl.i1048, %forks.addr.030.i
+  %high.low.i = select i1 %cmp3.i, ptr %high.i1042, ptr %low.i1041
+  %cond.i1051 = select i1 %cmp3.i, i64 %or.i1050, i64 %and.i1049
+  store i64 %div.i1047, ptr %high.low.i, align 8
+  %high.i1042.0.high.i1042.0.high.0.high.0.high.0..i1052 = load i64, ptr %high.i1042, align 8
+  %low.i1041.0.low.i1041.0.low.0.low.0.low.0..i1053 = load i64, ptr %low.i1041, align 8
+  %sub.i1054 = sub nsw i64 %high.i1042.0.high.i1042.0.high.0.high.0.high.0..i1052, %low.i1041.0.low.i1041.0.low.0.low.0.low.0..i1053
+  %cmp.i1055 = icmp sgt i64 %sub.i1054, 1
+  br i1 %cmp.i1055, label %for.body.i1056, label %turned_away.exit
 
 turned_away.exit:
-  %forks.addr.0.lcssa.i = phi i64 [ %125, %if.then368 ], [ %cond.i1001, %for.body.i1006 ]
-  call void @llvm.lifetime.end.p0(ptr %high.i992)
-  call void @llvm.lifetime.end.p0(ptr %low.i991)
-  store i64 %forks.addr.0.lcssa.i, ptr %arrayidx369, align 8
-  br label %if.end373
+  %forks.addr.0.lcssa.i = phi i64 [ %126, %if.then385 ], [ %cond.i1051, %for.body.i1056 ]
+  call void @llvm.lifetime.end.p0(ptr %high.i1042)
+  call void @llvm.lifetime.end.p0(ptr %low.i1041)
+  store i64 %forks.addr.0.lcssa.i, ptr %arrayidx386, align 8
+  br label %if.end390
 
-if.end373:
-  %residency91.11256 = phi i32 [ %residency91.0, %if.end364.thread ], [ %residency91.1, %turned_away.exit ], [ %residency91.1, %if.end364 ]
-  %level.sroa.126.11255 = phi i64 [ %level.sroa.126.0, %if.end364.thread ], [ %level.sroa.126.1, %turned_away.exit ], [ %level.sroa.126.1, %if.end364 ]
-  %level.sroa.140.141254 = phi i64 [ %level.sroa.140.12, %if.end364.thread ], [ %level.sroa.140.14, %turned_away.exit ], [ %level.sroa.140.14, %if.end364 ]
-  %residency374 = getelementptr inbounds %struct.Record, ptr %records, i64 %44, i32 2
-  store i32 %residency91.11256, ptr %residency374, align 4
-  store i64 %inc1051241, ptr %last_touch, align 8
-  br i1 %74, label %if.then377, label %if.end378
+if.end390:
+  %residency91.11319 = phi i32 [ %residency91.1, %turned_away.exit ], [ %residency91.1, %if.end381 ], [ %residency91.0, %if.end271.thread ], [ %residency91.0, %if.then275 ]
+  %level.sroa.134.11318 = phi i64 [ %level.sroa.134.1, %turned_away.exit ], [ %level.sroa.134.1, %if.end381 ], [ %level.sroa.134.0, %if.end271.thread ], [ %level.sroa.134.0, %if.then275 ]
+  %level.sroa.148.141317 = phi i64 [ %level.sroa.148.14, %turned_away.exit ], [ %level.sroa.148.14, %if.end381 ], [ %level.sroa.148.12, %if.end271.thread ], [ %level.sroa.148.12, %if.then275 ]
+  %residency391 = getelementptr inbounds %struct.Record, ptr %records, i64 %44, i32 2
+  store i32 %residency91.11319, ptr %residency391, align 4
+  store i64 %inc1051299, ptr %last_touch, align 8
+  br i1 %74, label %if.then394, label %if.end395
 
-if.then377:
-  %and.i1009 = lshr i32 %residency91.11256, 1
-  %and.lobit.i1010 = and i32 %and.i1009, 1
-  %126 = xor i32 %and.lobit.i1010, 1
-  %127 = zext i32 %126 to i64
-  %arrayidx.i.i1014 = getelementptr inbounds i64, ptr %ring_of, i64 %shr.i706
-  %128 = load i64, ptr %arrayidx.i.i1014, align 8
-  %arrayidx1.i.i1015 = getelementptr inbounds i64, ptr %dirty_lines, i64 %128
-  %129 = load i64, ptr %arrayidx1.i.i1015, align 8
-  %add.i1016 = add nsw i64 %129, %127
-  store i64 %add.i1016, ptr %arrayidx1.i.i1015, align 8
-  %or.i1018 = or i32 %residency91.11256, 2
-  store i32 %or.i1018, ptr %residency374, align 4
-  br label %if.end378
+if.then394:
+  %and.i1059 = lshr i32 %residency91.11319, 1
+  %and.lobit.i1060 = and i32 %and.i1059, 1
+  %127 = xor i32 %and.lobit.i1060, 1
+  %128 = zext i32 %127 to i64
+  %arrayidx.i.i1064 = getelementptr inbounds i64, ptr %ring_of, i64 %shr.i737
+  %129 = load i64, ptr %arrayidx.i.i1064, align 8
+  %arrayidx1.i.i1065 = getelementptr inbounds i64, ptr %dirty_lines, i64 %129
+  %130 = load i64, ptr %arrayidx1.i.i1065, align 8
+  %add.i1066 = add nsw i64 %130, %128
+  store i64 %add.i1066, ptr %arrayidx1.i.i1065, align 8
+  %or.i1068 = or i32 %residency91.11319, 2
+  store i32 %or.i1068, ptr %residency391, align 4
+  br label %if.end395
 
-if.end378:
-  %inc380 = add nsw i64 %at.1, 1
+if.end395:
+  %inc397 = add nsw i64 %at.1, 1
   br label %for.cond
 }
 
