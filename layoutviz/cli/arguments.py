@@ -40,7 +40,7 @@ COMMANDS = {
     "c++": "the same for C++",
     "targets": "list the targets, describe one, or calibrate one for this machine",
     "plugins": "list the plugins and their options",
-    "new-plugin": "write a package with a working pass, to start from",
+    "new-plugin": "write a package with a working plugin, to start from",
     "examples": "list the bundled examples",
 }
 _FILE_HELP = (
@@ -248,7 +248,8 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     elif command == "plugins":
         _add_plugin(parser)
     elif command == "new-plugin":
-        parser.add_argument("name", metavar="NAME", help="of the pass, and of the new folder: such as my-layout")
+        parser.add_argument("name", metavar="NAME", help="of the plugin, and of the new folder: such as my-layout")
+        parser.add_argument("--kind", choices=("pass", "policy", "set-index"), default="pass", help="(default: pass)")
     elif command == "targets":
         meaning = "describe this one, with its sources; or `calibrate`, to measure this machine"
         parser.add_argument("name", metavar="NAME_OR_FILE", nargs="?", help=meaning)

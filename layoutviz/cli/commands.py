@@ -332,17 +332,18 @@ def plugins(_: Namespace) -> int:
 
 
 def new_plugin(options: Namespace) -> int:
-    from layoutviz.cli.scaffold import write_plugin
+    from layoutviz.cli.scaffold import SCAFFOLDS, write_plugin
 
     folder = Path(options.name)
-    write_plugin(folder)
+    write_plugin(folder, options.kind)
+    scaffold = SCAFFOLDS[options.kind]
     steps = [
         f"cd {shlex.quote(str(folder))}",
         'pip install --editable ".[test]"',
         "pytest",
-        f"layoutviz example:streams --pass {folder.name}",
+        f"layoutviz {scaffold.how_to_try}{folder.name}",
     ]
-    _say(*section(f"Wrote {folder}, with the pass {folder.name}. Next:", steps))
+    _say(*section(f"Wrote {folder}, with the {scaffold.kind} {folder.name}. Next:", steps))
     return 0
 
 

@@ -16,7 +16,7 @@ from layoutviz.files import read_bytes
 from layoutviz.folders import user_folder
 
 Kind = Literal["pass", "reader", "finder", "view", "policy", "set index", "target"]
-_GROUPS: dict[str, Kind] = {
+GROUPS: dict[str, Kind] = {
     "layoutviz.passes": "pass",
     "layoutviz.readers": "reader",
     "layoutviz.finders": "finder",
@@ -62,7 +62,7 @@ def entries() -> list[Entry]:
         return metadata["Name"], metadata["Version"]
 
     installed, points = [], entry_points()
-    for group, kind in _GROUPS.items():
+    for group, kind in GROUPS.items():
         for point in points.select(group=group):
             module, _, attribute = point.value.partition("[")[0].partition(":")
             package, version = name_and_version(point.dist) if point.dist else (module, "")

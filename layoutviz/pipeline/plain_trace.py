@@ -10,9 +10,9 @@ import numpy as np
 
 from layoutviz.engine.numpy_helpers import Bools, Ints
 from layoutviz.engine.streams.chunk import CHUNK_ACCESSES, Chunk
-from layoutviz.engine.streams.runs import Runs, in_pieces
+from layoutviz.engine.streams.runs import in_pieces
 from layoutviz.engine.streams.series import between
-from layoutviz.engine.trace.loop_indices import IndexFinder
+from layoutviz.engine.trace.loop_indices import IndexFinder, MaskedInts
 from layoutviz.hosting.faults import off_the_clock
 from layoutviz.pipeline.stage import Stage
 
@@ -36,7 +36,7 @@ class Accesses:
     """Which access in the code makes it: a key of `Result.sites`, or of a pass's `Context.sites`."""
     thread: Ints | None = None
     """Who makes it, from 0. In a GPU's launch that is the work-item: `group * group_size + its number in the group`."""
-    indices: Mapping[str, np.ma.MaskedArray[Any, np.dtype[np.int64]]] | None = None
+    indices: Mapping[str, MaskedInts] | None = None
     """The source's loop variables by name, if they were asked for. Each is masked for accesses outside its loop.
 
     It is None where they cannot be told: in a recorded trace, or where threads share their work out as they go.
@@ -68,7 +68,7 @@ def _pieces(stage: Stage, start: int, stop: int, has_indices: bool) -> Iterator[
     finder = IndexFinder(stage.trace) if has_indices and stage.kernel else None
     if not (launch or finder):  # then the run can jump to its start
         for runs in in_pieces(between(stage.folded(), start, stop), CHUNK_ACCESSES):
-            chunk = Runs.chunk(runs)
+            chunk = runs.chunk()
             yield _copied(chunk, chunk.threads, None)
         return
     passed = 0
@@ -85,9 +85,14 @@ def _pieces(stage: Stage, start: int, stop: int, has_indices: bool) -> Iterator[
 
 def _copied(chunk: Chunk, threads: Ints, finder: IndexFinder | None) -> Accesses:
     indices = finder.next_indices(chunk) if finder and len(chunk) else None
-    columns = chunk.address, chunk.size, chunk.is_store, chunk.site, threads
-    address, size, is_store, site, thread = (column.copy() for column in columns)
-    return Accesses(address, size, is_store, site, thread, indices)
+    return Accesses(
+        chunk.address.copy(), chunk.size.copy(), chunk.is_store.copy(), chunk.site.copy(), threads.copy(), indices
+    )
+
+
+def _end_to_end(parts: list[MaskedInts]) -> MaskedInts:
+    masks = [np.ma.getmaskarray(part) for part in parts]
+    return np.ma.MaskedArray(np.concatenate([part.data for part in parts]), np.concatenate(masks))
 
 
 def joined(pieces: Sequence[Accesses]) -> Accesses:
@@ -99,6 +104,6 @@ def joined(pieces: Sequence[Accesses]) -> Accesses:
     known = [piece.indices for piece in pieces if piece.indices is not None]
     indices = None
     if known and len(known) == len(pieces):
-        indices = {name: np.ma.concatenate([part[name] for part in known]) for name in known[0]}
+        indices = {name: _end_to_end([part[name] for part in known]) for name in known[0]}
     address, size, site, thread = (column(name, np.int64) for name in ("address", "size", "site", "thread"))
     return Accesses(address, size, column("is_store", bool), site, thread, indices)

@@ -64,7 +64,7 @@ def _find(plugins: Plugins, kind: Kind, name: str, level: CacheLevel) -> FoundPl
         raise _error_about(level, f"{name} is a set index, not a policy; write {how}")
     cause = unknown(kind, name, [*BUILT_IN[kind], *(plugin.name for plugin in candidates)])
     broken_files = [plugin for plugin in plugins.of_kind("pass") if plugin.is_whole_file]
-    if broken_files and "did you mean" not in cause:  # it may well be in there
+    if broken_files:  # it may well be in there
         blamed = PluginError(f"unknown {kind} '{name}', and {broken_files[0].error}")
         blamed.traceback = getattr(broken_files[0].error, "traceback", "")
         raise blamed
@@ -94,7 +94,7 @@ def _try_policy(level: CacheLevel, code: PluginCode) -> None:
     two_sets = CacheLevel(level.name, 2 * level.ways, level.ways, 1, level.policy, policy_code=code)
     tags = np.random.default_rng(0).integers(0, 2 * level.ways, (_TRIAL_TOUCHES, 2))
     tags = np.concatenate([np.arange(level.ways).repeat(2).reshape(-1, 2), tags])
-    lines = 2 * tags + [0, 1]  # a column for each set
+    lines = np.asarray(2 * tags + [0, 1], np.int64)  # a column for each set
     alone = PluginPolicy(two_sets).access(lines[:, 0])
     together = PluginPolicy(two_sets).access(lines.ravel())
     if not np.array_equal(alone.victims, together.victims[together.missed % 2 == 0]):

@@ -6,9 +6,10 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
+import layoutviz
 from layoutviz.study.settings import Settings
 from support.driving import LEFT, choose, press, tick
-from support.plugins import EXTENSIONS, MISBEHAVIOURS, STAGGER, TARGET, in_folder, misbehaving
+from support.plugins import EXTENSIONS, MISBEHAVIOURS, RULES, STAGGER, TARGET, in_folder, misbehaving
 
 
 def small(*passes):
@@ -98,3 +99,23 @@ def test_targets_findings_and_views_reach_the_window(qtbot, new_window, home):
         page.chooser.activated.emit(1)
     assert [pane.table.item(0, 1).text() for pane in page.panes] == ["512", "1,024"]
     assert window.controller.project.viewpoint["exhibit"] == "sizes: Objects"
+
+
+def test_a_policy_and_a_set_index_are_chosen_stepped_through_and_reloaded(window, settling, home):
+    with settling():
+        window.open(Settings("example:transpose", args={"N": 8}, caches=("256:2:32",)), "step")
+    with settling():
+        file = in_folder(home, "rules.py", RULES)
+    for box, name in (window.caches.rows[0].policy, "mru"), (window.caches.rows[0].set_index, "halved"):
+        with settling():
+            choose(box, name)
+    expected = layoutviz.load("example:transpose", args={"N": 8}, caches="256:2:32:mru:halved").report()
+    assert window.view.results.report.before.levels == expected.before.levels
+    assert not window.view.pages["step"].grab().isNull()  # painting it needs each line's set, and has no plugin
+    with settling():
+        file.write_text(RULES.replace("return self.latest", "return 7"))
+    (failure,) = [plugin.failure for plugin in window.plugins.plugins if plugin.failure]
+    assert failure.plugin == "mru" and "victim returned 7" in failure.message
+    with settling():
+        choose(window.caches.rows[0].policy, "srrip")
+    assert window.view.results.scene.level.description == "256:2:32:srrip:halved"

@@ -1,15 +1,18 @@
 """`new-plugin`, and the checks in `layoutviz.testing`."""
 
 import json
+import runpy
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
 
 import pytest
 
 import layoutviz
 from layoutviz import testing
+from layoutviz.cli.main import main
 from layoutviz.plugin import Pass
 from support.studies import run_cli
 
@@ -37,18 +40,30 @@ def test_a_new_plugin_installs_passes_its_tests_and_runs(tmp_path):
     assert report["after"]["levels"][0]["conflict"] == 0 < report["before"]["levels"][0]["conflict"]
 
 
+@pytest.mark.parametrize(("kind", "group"), [("policy", "policies"), ("set-index", "set_indices")])
+def test_a_new_policy_or_set_index_passes_its_tests(tmp_path, monkeypatch, kind, group):
+    assert main(["new-plugin", str(tmp_path / f"My-{kind}"), "--kind", kind]) == 0
+    project = tomllib.loads((tmp_path / f"My-{kind}" / "pyproject.toml").read_text())["project"]
+    assert list(project["entry-points"]) == [f"layoutviz.{group}"]
+    monkeypatch.syspath_prepend(tmp_path / f"My-{kind}")
+    (file,) = tmp_path.glob("*/tests/*.py")
+    first, second = (test for name, test in runpy.run_path(file).items() if name.startswith("test_"))
+    first()
+    second()
+
+
 @pytest.mark.parametrize("name", ["Pass", "none", "my_pass2"])
 def test_any_usual_name_gives_a_pass_of_that_name(tmp_path, name):
-    assert run_cli("new-plugin", tmp_path / name).returncode == 0
+    assert main(["new-plugin", str(tmp_path / name)]) == 0
     (file,) = (tmp_path / name).glob("*/__init__.py")
     testing.assert_remark(layoutviz.load("example:streams", plugins=file).add_pass(name), "applied")
 
 
 @pytest.mark.parametrize(("name", "status"), [("9lives", 2), ("a:b", 2), ("padding", 2), ("taken", 1)])
-def test_a_bad_name_writes_nothing(tmp_path, name, status):
+def test_a_bad_name_writes_nothing(tmp_path, monkeypatch, capsys, name, status):
     (tmp_path / "taken").mkdir()
-    done = run_cli("new-plugin", name, cwd=tmp_path)
-    assert (done.returncode, done.stderr.count("\n")) == (status, 1)
+    monkeypatch.chdir(tmp_path)
+    assert (main(["new-plugin", name]), capsys.readouterr().err.count("\n")) == (status, 1)
     assert list(tmp_path.rglob("*")) == [tmp_path / "taken"]
 
 

@@ -104,7 +104,7 @@ def test_a_target_names_them_and_runs_no_code_from_beside_it(home, write):
     with pytest.raises(layoutviz.LayoutvizError, match=rf"mine\.toml:{line}: unknown policy 'mru'"):
         layoutviz.load("example:transpose", target=target)
     in_folder(home, "rules.py", RULES)
-    assert layoutviz.load("example:transpose", args={"N": 4}, target=target).report().before.levels[0].misses == 4
+    assert layoutviz.load("example:transpose", args={"N": 4}, target=target).report().before.levels[0].compulsory == 4
     # Lines 0, 1 and 16 share a set. Line 16 evicts the latest, so line 0 stays.
     assert layoutviz.simulate(64 * np.array([0, 1, 16, 0, 0]), "1K:2:64:mru:halved").levels[0].misses == 3
     described = {plugin.name: (plugin.kind, plugin.summary) for plugin in Registry().describe()}

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from layoutviz.errors import InputError
 from layoutviz.ir import types as t
 from layoutviz.ir.builder import Builder
 
-LoopIndices = dict[str, np.ma.MaskedArray[Any, np.dtype[np.int64]]]
+MaskedInts: TypeAlias = "np.ma.MaskedArray[Any, np.dtype[np.int64]]"  # quoted, since `np.ma` takes long to import
 _MOST_INDICES = 8
 
 
@@ -73,7 +73,7 @@ class IndexFinder:
         self._waiting: dict[int, list[Ints]] = defaultdict(list)  # tables by thread; see `_tables`
         self._coming: Iterator[tuple[Ints, Ints]] | None = self._tables()
 
-    def next_indices(self, accesses: Chunk) -> LoopIndices | None:
+    def next_indices(self, accesses: Chunk) -> dict[str, MaskedInts] | None:
         """Returns the indices of the trace's next accesses. It is None from where the copy first runs otherwise."""
         if self._coming is None:
             return None

@@ -165,6 +165,8 @@ class CacheCauses:
 
     def _strides(self, level: CacheLevel, conflicts: _Misses, capacity: _Misses) -> list[Finding]:
         """Finds strides that reach few sets. It takes the misses that they explain out of the two counters."""
+        if not level.is_modular:  # which sets a walk reaches then depends on where it starts
+            return []
         findings = []
         for site, owner in conflicts + capacity:
             walk = self._hazards.walk_of(site)
@@ -216,9 +218,24 @@ class CacheCauses:
         sites = {site for site, owner in conflicts if owner in suffering}
         sites |= {site for site, owner, victim in counts.evictions if owner in culprits and victim in suffering}
         worst_site, _ = leader(conflicts)
+        if level.policy != "lru" or not level.is_modular:
+            message = self._evictions_by_other_rules(level, who, total, cure)
         cycles = self._cycles(level, conflicts, CONFLICT)
         finding = self._finding("evictions", message, level, cycles, worst_site, owners, sites)
         return replace(finding, misses_explained=total)
+
+    def _evictions_by_other_rules(self, level: CacheLevel, who: str, total: int, cure: str) -> str:
+        """Words conflict misses that a distance between addresses may not explain."""
+        opening = f"Cache lines of {who} are evicted from {level.name} early ({self._counted(total, 'conflict miss')})."
+        by_policy = f"{level.policy} replacement drops lines that LRU would keep"
+        if level.sets == 1:
+            return f"{opening} They would fit, but {by_policy}."
+        crowding = f"more of them share a set than the {level.ways:,} that it holds"
+        if not level.is_modular:
+            crowding = f"the set index {level.set_index} puts more of them in a set than the {level.ways:,} it holds"
+        if level.policy == "lru":
+            return f"{opening} They would fit, but {crowding}. {cure}"
+        return f"{opening} Either {by_policy}, or {crowding}. {cure}"
 
     def _capacity(self, level: CacheLevel, capacity: _Misses) -> Finding:
         site, owner = leader(capacity)
