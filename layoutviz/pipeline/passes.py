@@ -10,7 +10,8 @@ from typing import ClassVar
 from layoutviz.pipeline.context import Context
 from layoutviz.pipeline.options import Option, OptionValue
 
-API_VERSION = 3  # rises when something is added
+API_VERSION = 2
+"""The version of the plugin API. It rises with each release that adds something."""
 
 
 class Plugin:

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 
 import layoutviz
 from layoutviz.study.settings import Settings
+from support.depth import THOROUGH
 from support.driving import LEFT, choose, press, tick
 from support.plugins import EXTENSIONS, MISBEHAVIOURS, RULES, STAGGER, TARGET, in_folder, misbehaving
 
@@ -27,7 +28,8 @@ def managed(window):
     }
 
 
-@pytest.mark.parametrize("kind", MISBEHAVIOURS)
+# The command line's tests have every kind. The quick ones here are one for each way in which the window learns of it.
+@pytest.mark.parametrize("kind", MISBEHAVIOURS if THOROUGH else ["fails to import", "raises", "hangs in C", "crashes"])
 def test_a_misbehaving_plugin_is_an_error_on_its_row(kind, qtbot, new_window, home, monkeypatch):
     source, said, frame = misbehaving(kind, monkeypatch)
     in_folder(home, "bad.py", source)
@@ -101,14 +103,20 @@ def test_targets_findings_and_views_reach_the_window(qtbot, new_window, home):
     assert window.controller.project.viewpoint["exhibit"] == "sizes: Objects"
 
 
-def test_a_policy_and_a_set_index_are_chosen_stepped_through_and_reloaded(window, settling, home):
-    with settling():
-        window.open(Settings("example:transpose", args={"N": 8}, caches=("256:2:32",)), "step")
-    with settling():
-        file = in_folder(home, "rules.py", RULES)
-    for box, name in (window.caches.rows[0].policy, "mru"), (window.caches.rows[0].set_index, "halved"):
+def test_a_policy_and_a_set_index_are_chosen_stepped_through_and_reloaded(qtbot, new_window, home):
+    def settling():
+        return qtbot.waitSignal(window.settled, timeout=60_000)
+
+    def pick(box, name):
         with settling():
-            choose(box, name)
+            box.setCurrentText(name)
+            box.activated.emit(box.currentIndex())
+
+    file, window = in_folder(home, "rules.py", RULES), new_window()
+    with settling():
+        window.open(Settings("example:transpose", args={"N": 8}, caches=("256:2:32:srrip",)), "step")
+    pick(window.caches.rows[0].policy, "mru")
+    pick(window.caches.rows[0].set_index, "halved")
     expected = layoutviz.load("example:transpose", args={"N": 8}, caches="256:2:32:mru:halved").report()
     assert window.view.results.report.before.levels == expected.before.levels
     assert not window.view.pages["step"].grab().isNull()  # painting it needs each line's set, and has no plugin
@@ -116,6 +124,5 @@ def test_a_policy_and_a_set_index_are_chosen_stepped_through_and_reloaded(window
         file.write_text(RULES.replace("return self.latest", "return 7"))
     (failure,) = [plugin.failure for plugin in window.plugins.plugins if plugin.failure]
     assert failure.plugin == "mru" and "victim returned 7" in failure.message
-    with settling():
-        choose(window.caches.rows[0].policy, "srrip")
+    pick(window.caches.rows[0].policy, "srrip")
     assert window.view.results.scene.level.description == "256:2:32:srrip:halved"

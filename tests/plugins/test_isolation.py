@@ -8,6 +8,7 @@ from layoutviz.errors import PluginError
 from layoutviz.hosting import faults
 from layoutviz.pipeline import run
 from layoutviz.plugin import loading
+from support.depth import only_when_thorough
 from support.plugins import MISBEHAVIOURS, STAGGER, in_folder, misbehaving
 from support.studies import run_cli
 
@@ -23,7 +24,9 @@ def test_a_pass_that_was_asked_for_fails_the_command(kind, write, monkeypatch):
     assert f" bad {said}" in first and frame in rest
 
 
-@pytest.mark.parametrize("kind", ["fails to import", "raises", "hangs in C", "crashes"])
+@pytest.mark.parametrize(
+    "kind", ["fails to import", "raises", pytest.param("hangs in C", marks=only_when_thorough), "crashes"]
+)
 def test_the_others_still_advise(kind, home, monkeypatch):
     source, said, frame = misbehaving(kind, monkeypatch)
     in_folder(home, "bad.py", source)

@@ -3,6 +3,8 @@ import struct
 import pytest
 
 from layoutviz.errors import LayoutvizError
+from layoutviz.plugin.cache_levels import runnable_levels, runnable_target
+from layoutviz.plugin.discovery import Registry
 from layoutviz.llvm.binding import data_layout_of
 from layoutviz.targets import host
 from layoutviz.targets.catalogue import bundled_names, find_target
@@ -52,7 +54,7 @@ def test_a_users_own_file(write):
 )
 def test_a_bad_file_names_its_line(write, old, new, line, cause):
     with pytest.raises(LayoutvizError, match=cause) as caught:
-        find_target(str(write("mine.toml", OWN.replace(old, new))))
+        runnable_target(find_target(str(write("mine.toml", OWN.replace(old, new)))), Registry())
     assert caught.value.line == line
 
 
@@ -62,7 +64,7 @@ def test_cache_descriptions():
     }
     for bad in ("32K", "32K:0:64", "32K:8:64:mru", "1000:8:64", "64G:8:64"):
         with pytest.raises(LayoutvizError, match=bad):
-            parse_caches([bad])
+            runnable_levels(parse_caches([bad]), Registry())
 
 
 def test_the_host_on_linux_takes_the_larger_core_and_says_what_it_assumed(tmp_path):
