@@ -3,9 +3,9 @@ import struct
 import pytest
 
 from layoutviz.errors import LayoutvizError
+from layoutviz.llvm.binding import data_layout_of
 from layoutviz.plugin.cache_levels import runnable_levels, runnable_target
 from layoutviz.plugin.discovery import Registry
-from layoutviz.llvm.binding import data_layout_of
 from layoutviz.targets import host
 from layoutviz.targets.catalogue import bundled_names, find_target
 from layoutviz.targets.model import ALL_CORES, parse_caches
