@@ -104,7 +104,7 @@ def test_the_pictures_of_requests_follow_the_selection_once(qtbot, window, settl
 @pytest.mark.parametrize(
     ("file", "view", "viewpoint", "text"),
     [
-        ("transpose", "bytes", {}, "12.5% of each fetched line is used"),
+        ("transpose", "bytes", {}, "B: 12.5% of each fetched line is used"),
         ("transpose", "bytes", {"level": "TLB"}, "of each fetched page"),
         ("particles", "evictions", {"level": "L2"}, "Nothing is evicted from L2"),
         ("particles", "evictions", {"evictions_by": "access-pair"}, "the access that fetched the evicted line"),

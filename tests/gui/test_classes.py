@@ -95,7 +95,7 @@ def test_the_window_lists_filters_and_colours_by_class(window, settling, kernel)
     legend = view.results.scene.data.key.legend
     load, store = (tuple(CLASS_TABLE[legend.index(name)]) for name in ("constant sext load", "global plain store"))
     assert {load, store} <= colours
-    assert "global plain store" in page.figure.key.caption.text
+    assert "global plain store" in page.figure.key.whole_text
     row = int(panel.data.cells[:, 0].argmax())
     assert "by global plain store" in panel.describe(QPointF(0, row))
 

@@ -55,9 +55,8 @@ def test_the_sets_view(qtbot, window, settling):
 
     for _ in range(3):
         step_down(qtbot, settling, page.classes.colourings)
-    assert (
-        "57,344 conflict misses in the whole run" in before.title.text and "No conflict" in after.notice.toPlainText()
-    )
+    assert "57,344 conflict misses in the whole run" in before.heading().text
+    assert "No conflict" in after.notice.toPlainText()
     qtbot.mouseClick(figure.viewport(), LEFT, pos=hot)
     assert view.selection == {1}
     assert f"256 conflict misses in set {row}" in before.describe(QPointF(time, row + 0.5))
@@ -107,7 +106,7 @@ def test_the_arrays_view(qtbot, window, settling, spec):
         wheel(figure, spot(figure, 300.5, 200), 8)
     grid = before.side.grid
     assert grid.block == (1, 1) and 300 in grid.columns and len(grid.columns) < 40
-    assert before.describe(QPointF(300.5, 200.5)).startswith("Before: A[1][200][300], 4 B")
+    assert before.describe(QPointF(300.5, 200.5)).startswith("A[1][200][300], 4 B")
     plain = before.image.image.copy()
     qtbot.mouseClick(figure.viewport(), LEFT, pos=spot(figure, 300.5, 200.5))
     assert view.selection == {1}
@@ -126,7 +125,7 @@ def test_the_arrays_view(qtbot, window, settling, spec):
 def test_render_draws_every_colouring(qapp, tmp_path):
     picture = tmp_path / "p.svg"
     words = {
-        "occupancy": "needed again",
+        "occupancy": "needed",
         "owning array": "most",
         "cache set": "set",
         "class": "most",

@@ -91,7 +91,7 @@ def test_one_hot_set_among_thousands_shows_in_every_export(qapp, spec, tmp_path)
     assert 2 <= (is_red.mean(axis=1) > 0.6).sum() <= 8
     svg = (tmp_path / "sets.svg").read_text()
     maps = [pixels_of(base64.b64decode(text)) for text in re.findall(r"base64,([^\"]+)", svg)]
-    assert sum((warmth(image) > 100).all(axis=1).any() for image in maps) == 2
+    assert sum((warmth(image) > 100).all(axis=1).any() for image in maps) == 1
     with (tmp_path / "sets.csv").open() as file:
         cells = [cell for cell in csv.DictReader(file) if cell["side"] == "before"]
     assert {cell["first set"] for cell in cells} == {"1000"}

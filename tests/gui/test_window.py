@@ -117,7 +117,7 @@ def test_hovering_reads_a_cell_and_a_bar(qtbot, window, settling):
 
     # Two columns of B, each with 128 lines in this set.
     assert said(before.plot.vb, 1500, 0.5) == (
-        "Before, accesses 1,024 to 2,047: 256 avoidable misses in set 0 (1,600.0% of an even share of the accesses)"
+        "Before, accesses 1,024 to 2,047: 256 avoidable misses in set 0 (1,600.0% of an average set's accesses)"
     )
     assert said(after.plot.vb, 1500, 0.5).endswith("of 8 ways in use")
     assert said(before.bars.plot.vb, 0.5, 10.5) == "Before, in the whole map: 896 avoidable misses in set 10"

@@ -1,22 +1,21 @@
-"""Parts of a figure that paint themselves, and the figure that sets two of them side by side."""
+"""Parts of a figure that paint themselves, and the strokes that they paint with."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Generic, NamedTuple, TypeVar
+from itertools import product
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QImage, QPainter, QPen
 
-from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Caption, Figure, pg
-from layoutviz.gui.widgets.palette import swatches
-from layoutviz.study.accesses.selection import NOTHING, Selection
+from layoutviz.engine.numpy_helpers import Array
+from layoutviz.gui.drawing.plotting import FAINT_INK, INK, pg
 
 LEFT, CENTRE, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
 NEEDED, EXCESS, SHARED, UNUSED = "#0072b2", "#d55e00", "#009e73", "#d5d9de"
 PALE_NEEDED, PALE_EXCESS = "#e4f0f8", "#fbe0cd"
-TEXT_HEIGHT, TITLE_HEIGHT = 15, 38
+TEXT_HEIGHT = 15
 VEIL = "#c8ffffff"  # translucent white, over what is not picked
 _TEXT_PIXELS = 12
 
@@ -29,14 +28,9 @@ def font_of(pixels: int, *, bold: bool = False) -> QFont:
 
 
 @lru_cache(4096)
-def text_width(words: str) -> float:
+def text_width(words: str, pixels: int = _TEXT_PIXELS, *, bold: bool = False) -> float:
     """Returns the width in pixels that `Brushes.text` needs for these words."""
-    return QFontMetricsF(font_of(_TEXT_PIXELS)).horizontalAdvance(words)
-
-
-def key_text(entries: list[tuple[str, str]], ending: str = "") -> str:
-    """Returns the HTML of a key, from colours and their meanings."""
-    return " &nbsp; ".join([*(f"{swatches([colour])} {meaning}" for colour, meaning in entries), ending])
+    return QFontMetricsF(font_of(pixels, bold=bold)).horizontalAdvance(words)
 
 
 def _pen(colour: str, width: float, *, dashed: bool = False) -> QPen:
@@ -54,6 +48,12 @@ class Brushes:
 
     def hatch(self, area: QRectF, colour: str) -> None:
         self.painter.fillRect(area, QBrush(QColor(colour), Qt.BrushStyle.BDiagPattern))
+
+    def image(self, area: QRectF, pixels: Array) -> None:
+        """Stretches an array of rows, columns and three bytes of RGB over the area."""
+        rows, columns, _ = pixels.shape
+        image = QImage(pixels.tobytes(), columns, rows, 3 * columns, QImage.Format.Format_RGB888)
+        self.painter.drawImage(area, image.copy())
 
     def line(self, start: QPointF, end: QPointF, colour: str = INK, width: float = 1, *, dashed: bool = False) -> None:
         self.painter.setPen(_pen(colour, width, dashed=dashed))
@@ -122,6 +122,33 @@ class Brushes:
         self._write(area, words, font, side, colour)
         return width
 
+    def fitting_text(
+        self,
+        area: QRectF,
+        wordings: Sequence[str],
+        sizes: Sequence[int] = (_TEXT_PIXELS,),
+        colour: str = INK,
+        side: Qt.AlignmentFlag = LEFT,
+        *,
+        bold: bool = False,
+    ) -> None:
+        """Writes the first wording that fits in one of the sizes of type. If none does, it cuts the last."""
+        for words, pixels in product(wordings, sizes):
+            if text_width(words, pixels, bold=bold) <= area.width():
+                self._write(area, words, font_of(pixels, bold=bold), side, colour)
+                return
+        font = font_of(sizes[-1], bold=bold)
+        cut = QFontMetricsF(font).elidedText(wordings[-1], Qt.TextElideMode.ElideRight, area.width())
+        self._write(area, cut, font, side, colour)
+
+    def sentence(self, area: QRectF, words: str) -> None:
+        """Writes words in the middle of an otherwise empty area, on as many lines as they need."""
+        self.painter.setFont(font_of(13))
+        self.painter.setPen(QColor(FAINT_INK))
+        self.painter.drawText(
+            area.adjusted(12, 0, -12, 0), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, words
+        )
+
     def whole_text(self, area: QRectF, *choices: str, colour: str = INK) -> None:
         """Centres the first choice that fits uncut. If none does, it writes nothing."""
         if words := next((choice for choice in choices if text_width(choice) + 2 <= area.width()), ""):
@@ -152,72 +179,3 @@ class Canvas(pg.GraphicsWidget):  # type: ignore[misc]
 
     def draw(self, brushes: Brushes) -> None:
         raise NotImplementedError
-
-
-class Spot(NamedTuple):
-    """What lies under the pointer: its words for the status bar, and the accesses that a click there picks."""
-
-    text: str
-    selection: Selection = NOTHING
-
-
-class SidePanel(Canvas):
-    """One side of a `PairFigure`. Its title takes two lines: its name with a verdict, and a detail."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.name, self.selection = name, NOTHING
-
-    def draw_name(self, brushes: Brushes) -> QRectF:
-        """Returns the rest of the first line."""
-        line = QRectF(4, 1, self.rect().width() - 8, 19)
-        line.setLeft(line.left() + brushes.text(line, self.name, bold=14) + 10)
-        return line
-
-    def draw_detail(self, brushes: Brushes, detail: str) -> None:
-        brushes.text(QRectF(4, 20, self.rect().width() - 8, TEXT_HEIGHT), detail, colour=FAINT_INK)
-
-    def draw_title(self, brushes: Brushes, verdict: str, detail: str, colour: str = INK) -> None:
-        self.draw_detail(brushes, detail)
-        brushes.text(self.draw_name(brushes), verdict, colour=colour, bold=14)
-
-    def spot(self, point: QPointF) -> Spot | None:
-        """Says what is drawn at a point, in the panel's coordinates."""
-        raise NotImplementedError
-
-
-Panel = TypeVar("Panel", bound=SidePanel)
-
-
-class PairFigure(Figure, Generic[Panel]):
-    """Sets two panels, before and after the passes, side by side over a key."""
-
-    def __init__(self, panel_type: type[Panel], spacing: int = 14) -> None:
-        super().__init__()
-        self.panels, self.key = [panel_type("Before"), panel_type("After")], Caption()
-        for column, panel in enumerate(self.panels):
-            self.ci.addItem(panel, 0, column)
-            self.ci.layout.setColumnStretchFactor(column, 1)
-        self.ci.layout.setHorizontalSpacing(spacing)
-        self.ci.layout.setRowStretchFactor(0, 1)
-        self.ci.addItem(self.key, 1, 0, colspan=2)
-
-    def highlight(self, selection: Selection) -> None:
-        for panel in self.panels:
-            panel.selection = selection
-            panel.update()
-
-    def _spot(self, position: QPointF) -> Spot | None:
-        for panel in self.panels:
-            point = panel.mapFromScene(position)
-            if panel.rect().contains(point) and (spot := panel.spot(point)):
-                return Spot(f"{panel.name}, {spot.text}", spot.selection)
-        return None
-
-    def on_hover(self, position: QPointF) -> None:
-        spot = self._spot(position)
-        self.hovered.emit(spot.text if spot else "")
-
-    def on_click(self, position: QPointF) -> None:
-        if spot := self._spot(position):
-            self.picked.emit(spot.selection)

@@ -19,8 +19,10 @@ from PySide6.QtGui import (
     QWheelEvent,
 )
 
+from layoutviz.gui.drawing.canvas import Brushes
 from layoutviz.gui.drawing.graph_layout import place
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Figure, pg
+from layoutviz.gui.drawing.sides import draw_name
 from layoutviz.gui.widgets.controls import tooltip
 from layoutviz.pipeline.exhibits import Graph, Node
 from layoutviz.study.views.addresses import OperationNode
@@ -28,8 +30,8 @@ from layoutviz.study.views.addresses import OperationNode
 _MOST_NODES = 120
 _WIDEST_LABEL, _MOST_LINES = 230, 3
 _ARROW = 3.0  # half of an arrowhead's width
-_LARGEST_SCALE, _LARGEST_ZOOM = 1.2, 8.0
-_GUTTER, _HEADING = 16, 22
+_LARGEST_SCALE, _LARGEST_ZOOM = 1.7, 8.0
+_GUTTER, _HEADING = 16, 23
 _DIMMED_EDGE = "#afb8c1"
 
 
@@ -202,18 +204,11 @@ class GraphCanvas(pg.GraphicsWidget):  # type: ignore[misc]
 
     def _paint_heading(self, painter: QPainter, graph: Graph, area: QRectF) -> None:
         cut = f" (the first {_MOST_NODES} of {len(graph.nodes):,} nodes)" if len(graph.nodes) > _MOST_NODES else ""
-        line, font = QRectF(area.left(), 0, area.width(), area.top() - 2), QFont(self._font)
+        brushes, line = Brushes(painter), QRectF(area.left(), 1, area.width(), _HEADING - 4)
         if area.top():
-            painter.setPen(QColor("#d0d7de"))
-            painter.drawLine(line.bottomLeft(), line.bottomRight())
-        title = f"{graph.title}  " if self._titled else ""
-        for text, is_title in ((title, True), (graph.caption + cut, False)):
-            font.setBold(is_title)
-            painter.setFont(font)
-            painter.setPen(QColor(INK if is_title else FAINT_INK))
-            fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(line.width()))
-            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, fitted)
-            line.setLeft(line.left() + painter.fontMetrics().horizontalAdvance(fitted))
+            brushes.across(line, line.bottom() + 1, "#d0d7de")
+            rest = draw_name(brushes, line, graph.title if self._titled else "")
+            brushes.fitting_text(rest, [graph.caption + cut], (12, 11), FAINT_INK)
 
 
 class GraphFigure(Figure):

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from layoutviz.engine.numpy_helpers import Array
-from layoutviz.gui.drawing.plotting import FAINT_INK, Caption, Figure, PlotPanel, add_plot, pg
+from layoutviz.gui.drawing.canvas import UNUSED, Brushes, text_width
+from layoutviz.gui.drawing.key import Key
+from layoutviz.gui.drawing.plotting import FAINT_INK, pg
+from layoutviz.gui.drawing.sides import PlotPanel, SidesFigure, Spot
 from layoutviz.gui.widgets.controls import timer_for
 from layoutviz.gui.widgets.palette import count_index
 from layoutviz.study.accesses.selection import NOTHING, Selection
@@ -20,9 +23,10 @@ from layoutviz.study.accesses.selection import NOTHING, Selection
 AskedRegion = tuple[int, ...] | None  # as the viewpoint holds it; None is the region that the map opens with
 Ends = tuple[float, float]
 GESTURES = "Wheel or + and −: zoom. Drag or arrows: pan. Double click or 0: reset. Click or Enter: pick the accesses."
-_BAR_WIDTH = 350
+_BAR_SHARE, _WIDEST_BAR = 0.36, 320  # of the key's width, and in pixels
+_NOTICE_SHARE = 0.9  # of the map's width
 _VEIL_GREY, _KEPT_SHARE = 214, 0.14
-_LEAST_TICK_DISTANCE = 44  # steps of the colour bar
+_TICK_PIXELS, _TICK_GAP = 11, 9
 _REST_MILLISECONDS = 120  # after the last movement, until the new region is asked for
 _WHEEL_NOTCH, _NOTCH_ZOOM = 120, 0.7
 _KEY_ZOOM, _KEY_PAN = 0.5, 0.25
@@ -58,42 +62,60 @@ def faded(pixels: Array, is_picked: Array) -> Array:
     return np.where(is_picked[..., None], pixels, veiled.take(pixels))
 
 
-class ColourKey:
-    """A colour bar with a caption, or the caption alone."""
+class ColourKey(Key):
+    """A colour bar with words beside it, or the words alone."""
 
-    def __init__(self, layout: Any) -> None:
-        layout.setMaximumHeight(44)
-        self.bar, self.caption = add_plot(layout, 0, 0), Caption()
-        layout.addItem(self.caption, 0, 1)
-        layout.layout.setColumnStretchFactor(1, 1)
-        self.image = pg.ImageItem(levels=(0, 255))
-        self.bar.addItem(self.image)
-        self.bar.hideAxis("left")
-        self.bar.setFixedHeight(36)
-        self.bar.setRange(xRange=(-20, 280), yRange=(0, 1))
+    def __init__(self) -> None:
+        super().__init__()
+        self._colours: Array | None = None
+        self.ticks: list[tuple[float, str]] = []
 
-    def show_words(self, markup: str, *, with_bar: bool = False) -> None:
-        self.bar.setVisible(with_bar)
-        self.bar.setFixedWidth(_BAR_WIDTH if with_bar else 0)
-        self.caption.setText(markup)
+    def show_words(self, wordings: Sequence[str]) -> None:
+        self._colours, self.ticks = None, []
+        self.show_wordings(*wordings)
 
-    def show_bar(self, colours: Array, ticks: list[tuple[float, str]], markup: str) -> None:
-        """Shows a bar of 256 colours. Each tick is an index into them, and its label."""
-        self.image.setImage(colours[None], autoLevels=False)
-        self.bar.getAxis("bottom").setTicks([ticks])
-        self.show_words(markup, with_bar=True)
+    def show_bar(self, colours: Array, ticks: list[tuple[float, str]], wordings: Sequence[str]) -> None:
+        """Shows a bar of 256 colours. Each tick is an index into them and its label; the earlier win a lack of room."""
+        self._colours, self.ticks = colours, ticks
+        self.show_wordings(*wordings)
 
-    def show_counts(self, colours: Array, most: int, markup: str) -> None:
+    def show_counts(self, colours: Array, most: int, wordings: Sequence[str], *, hides_figures: bool) -> None:
         """Shows the logarithmic scale of `count_index`, with ticks at powers of two."""
-        if most < 2:
-            self.show_bar(colours[count_index(np.arange(256) // 128, 1)], [(64, "0"), (192, "1")], markup)
+        if hides_figures:
+            self.show_bar(colours, [(0, "none"), (255, "most")], wordings)
+        elif most < 2:
+            self.show_bar(colours[count_index(np.arange(256) // 128, 1)], [(64, "0"), (192, "1")], wordings)
+        else:
+            marks = [most, 0, 1, *(1 << shift for shift in range(1, most.bit_length()))]
+            places = count_index(np.array(marks), most).tolist()
+            self.show_bar(colours, [(place, f"{mark:,}") for place, mark in zip(places, marks, strict=True)], wordings)
+
+    @property
+    def _bar(self) -> QRectF:
+        return QRectF(4, 3, min(self.rect().width() * _BAR_SHARE, _WIDEST_BAR), 11)
+
+    @property
+    def text_area(self) -> QRectF:
+        area = super().text_area
+        if self._colours is not None:
+            area.setLeft(self._bar.right() + 12)
+        return area
+
+    def draw(self, brushes: Brushes) -> None:
+        super().draw(brushes)
+        if self._colours is None:
             return
-        marks = np.array([most, 0, 1, *(1 << shift for shift in range(1, most.bit_length()))])
-        ticks: list[tuple[float, str]] = []
-        for place, mark in zip(count_index(marks, most).tolist(), marks.tolist(), strict=True):
-            if all(abs(place - other) >= _LEAST_TICK_DISTANCE for other, _ in ticks):
-                ticks.append((place, f"{mark:,}"))
-        self.show_bar(colours, ticks, markup)
+        bar, labels = self._bar, list[QRectF]()
+        brushes.image(bar, self._colours[None])
+        brushes.frame(bar, UNUSED)
+        for place, words in self.ticks:
+            x, width = bar.left() + bar.width() * place / 255, text_width(words, _TICK_PIXELS)
+            left = min(max(x - width / 2, bar.left()), bar.right() - width)
+            label = QRectF(left, bar.bottom() + 3, width, 13)
+            if not any(label.adjusted(-_TICK_GAP, 0, _TICK_GAP, 0).intersects(other) for other in labels):
+                labels.append(label)
+                brushes.line(QPointF(x, bar.bottom()), QPointF(x, bar.bottom() + 3), FAINT_INK)
+                brushes.fitting_text(label, [words], [_TICK_PIXELS])
 
 
 @dataclass
@@ -128,47 +150,63 @@ class AxisView:
 class MapPanel(PlotPanel):
     """One side of a `MapFigure`. A subclass adds `image` and `notice` to the plot, below and above its items."""
 
-    def __init__(self, layout: Any, column: int, name: str, **options: Any) -> None:
-        super().__init__(layout, column, name, **options)
-        self.selection = NOTHING
+    def __init__(self, parent: Any, **options: Any) -> None:
+        super().__init__(parent, **options)
         self.image = pg.ImageItem(levels=(0, 255))
         self.notice = pg.TextItem(color=FAINT_INK, anchor=(0.5, 0.5), fill=pg.mkBrush(255, 255, 255, 215))
         self.painted_for: tuple[object, ...] = ()  # what the pixels depend on, so that a pan need not make them again
+        self.plot.vb.sigResized.connect(self.make_pixels)
+        self.plot.vb.sigResized.connect(self._wrap_notice)
 
     def show_view(self, across: Ends, up: Ends, selection: Selection) -> None:
         self.selection = selection
         self.plot.setRange(xRange=across, yRange=up)
         self.notice.setPos(sum(across) / 2, sum(up) / 2)
-        self.paint()
+        self.make_pixels()
 
     def show_notice(self, text: str) -> None:
-        """Says over the middle of the map why it is empty."""
-        self.notice.setText(text)
-        self.notice.setVisible(bool(text))
+        """Says over the middle of the map why it is empty. That is a verdict, so a lesson may hide it."""
+        self.notice.setText("" if self.hides_figures else text)
+        self.notice.setVisible(bool(self.notice.toPlainText()))
+        self._wrap_notice()
 
-    def paint(self) -> None:
+    def _wrap_notice(self) -> None:
+        self.notice.setTextWidth(-1)  # as wide as its words
+        if self.notice.textItem.boundingRect().width() > (room := _NOTICE_SHARE * self.plot.vb.width()):
+            self.notice.setTextWidth(room)
+
+    def make_pixels(self) -> None:
         """Turns the cells into pixels, for the present zoom, size and selection."""
         raise NotImplementedError
 
     def describe(self, point: QPointF) -> str:
+        """Returns the words for a point in the plot's coordinates."""
         raise NotImplementedError
 
-    def selection_at(self, point: QPointF) -> Selection | None:
-        """Returns what a click there picks, or None if no map is shown."""
+    def selection_at(self, point: QPointF) -> Selection:
+        """Returns what a click there picks."""
         raise NotImplementedError
 
+    def spot(self, point: QPointF) -> Spot | None:
+        if self.absence or (inside := self.in_plot(point)) is None:
+            return None
+        return Spot(self.describe(inside), self.selection_at(inside))
 
-class MapFigure(Figure):
-    """Two heatmaps that zoom and pan together, by mouse or keys.
+
+Map = TypeVar("Map", bound=MapPanel)
+
+
+class MapFigure(SidesFigure[Map]):
+    """One heatmap, or two that zoom and pan together, by mouse or keys.
 
     A movement first stretches the cells at hand. Once it stops, the figure asks for the region that is then in view.
     """
 
     region_asked = Signal(object)
-    panels: Sequence[MapPanel]
+    key: ColourKey
 
-    def __init__(self, name: str) -> None:
-        super().__init__()
+    def __init__(self, make_panel: Callable[[Any], Map], name: str) -> None:
+        super().__init__(make_panel, ColourKey())
         self.across, self.up = AxisView(), AxisView()
         self.selection = self._before_click = NOTHING
         self._asked: list[AskedRegion] = []  # whose answers are still to come
@@ -181,7 +219,7 @@ class MapFigure(Figure):
 
     @property
     def boxes(self) -> list[Any]:
-        return [panel.plot.vb for panel in self.panels]
+        return [panel.plot.vb for panel in self.shown.values()]
 
     def region(self) -> AskedRegion:
         """Returns `across` and `up` in the form that the viewpoint holds."""
@@ -189,19 +227,8 @@ class MapFigure(Figure):
 
     def show_view(self) -> None:
         """Shows the range of `across` and `up` with the cells at hand."""
-        for panel in self.panels:
+        for panel in self.shown.values():
             panel.show_view(self.across.ends, self.up.ends, self.selection)
-
-    def on_hover(self, position: QPointF) -> None:
-        for panel in self.panels:
-            if (point := panel.point_at(position)) is not None:
-                self.hovered.emit(panel.describe(point))
-
-    def on_click(self, position: QPointF) -> None:
-        for panel in self.panels:
-            point = panel.point_at(position)
-            if point is not None and (selection := panel.selection_at(point)) is not None:
-                self.picked.emit(selection)
 
     def is_ahead_of(self, answered: AskedRegion) -> bool:
         """Says whether the user has moved on since asking for this region, so that the view must not go back to it."""
@@ -230,7 +257,7 @@ class MapFigure(Figure):
             self._rest.start()
 
     def _box_at(self, position: QPointF) -> Any:
-        return next((box for box in self.boxes if box.isVisible() and box.sceneBoundingRect().contains(position)), None)
+        return next((box for box in self.boxes if box.sceneBoundingRect().contains(position)), None)
 
     @staticmethod
     def _shares(box: Any, position: QPointF) -> tuple[float, float]:
@@ -290,7 +317,7 @@ class MapFigure(Figure):
             self._move(pans=(self.across.total * (1 if key == Qt.Key.Key_End else -1), 0))
         elif key == Qt.Key.Key_0:
             self.ask(None)
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.boxes[0].isVisible():
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.on_click(self.boxes[0].sceneBoundingRect().center())
         else:
             event.ignore()

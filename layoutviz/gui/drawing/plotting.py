@@ -20,7 +20,6 @@ __all__ = [
     "INK",
     "Caption",
     "Figure",
-    "PlotPanel",
     "add_bare_plot",
     "add_bars",
     "add_plot",
@@ -70,6 +69,7 @@ class Figure(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     picked = Signal(object)  # what a click has picked; in a picture, a selection of accesses
 
     def __init__(self) -> None:
+        self._roomy_width = _ROOMY_WIDTH  # pyqtgraph's constructor already resizes
         super().__init__()
         self.ci.setContentsMargins(6, 2, 10, 2)
         self.ci.setSpacing(2)
@@ -91,6 +91,11 @@ class Figure(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         position: QPointF = self.mapToScene(event.position().toPoint())
         return position
 
+    def set_roomy_width(self, pixels: int) -> None:
+        """Says from which width the figure has room enough to be drawn at its full size."""
+        self._roomy_width = pixels
+        self._rescale()
+
     def _take_click(self, event: Any) -> None:
         self.on_click(event.scenePos())
 
@@ -100,7 +105,7 @@ class Figure(pg.GraphicsLayoutWidget):  # type: ignore[misc]
     def resizeEvent(self, event: object) -> None:
         """Magnifies the scene for large type, and reduces it somewhat where the figure is narrow."""
         if not self.closed:
-            zoom = min(max(self.width() / _ROOMY_WIDTH, _LEAST_SHARE * theme.zoom), theme.zoom)
+            zoom = min(max(self.width() / self._roomy_width, _LEAST_SHARE * theme.zoom), theme.zoom)
             self.range = QRectF(0, 0, self.width() / zoom, self.height() / zoom)
             self.autoPixelRange = zoom == 1
             pg.GraphicsView.setRange(self, self.range, padding=0, disableAutoPixel=False)
@@ -150,19 +155,3 @@ class Caption(pg.LabelItem):  # type: ignore[misc]
         self.setMinimumSize(0, height)
         self.setPreferredSize(0, height)
         self.setMaximumSize(1 << 16, height)
-
-
-class PlotPanel:
-    """One side of a figure, before or after the passes: a title in row 0 of its layout, over a plot in row 1."""
-
-    def __init__(self, layout: Any, column: int, name: str, *, border: str = FAINT_INK, title_columns: int = 1) -> None:
-        self.name, self.title = name, Caption()
-        layout.addItem(self.title, 0, column, colspan=title_columns)
-        layout.layout.setColumnStretchFactor(column, 1)
-        self.plot = add_plot(layout, 1, column)
-        self.plot.vb.setBorder(pg.mkPen(border))
-
-    def point_at(self, position: QPointF) -> QPointF | None:
-        """Turns a position in the scene into the plot's coordinates, or into None if it lies outside."""
-        box = self.plot.vb
-        return box.mapSceneToView(position) if box.sceneBoundingRect().contains(position) else None

@@ -2,30 +2,26 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QComboBox, QScrollBar, QWidget
+from PySide6.QtWidgets import QComboBox, QScrollBar
 
-from layoutviz.gui.drawing.plotting import FAINT_INK
 from layoutviz.gui.views.page import Page
-from layoutviz.gui.widgets.controls import NO_MARGINS, plain_label, row_of, set_entries, timer_for, tooltip
-from layoutviz.gui.widgets.palette import CLASS_COLOURS, swatches
-from layoutviz.gui.widgets.theme import InkLabel
+from layoutviz.gui.widgets.controls import set_entries, timer_for, tooltip
 from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.accesses.site_classes import ClassKey
 from layoutviz.study.views.viewpoint import AccessChoice, Scene
 
+_LIST_MARGIN = 24  # pixels, for an open list's frame and scroll bar
+
 
 def fill_chooser(box: QComboBox, entries: Iterable[tuple[str, object]], chosen: object) -> None:
     """Lists each text with its value, and widens the open list to fit. An empty box is disabled."""
-    box.clear()
-    for text, value in entries:
-        box.addItem(text, value)
+    if set_entries(box, list(entries)):
+        box.view().setMinimumWidth(box.view().sizeHintForColumn(0) + _LIST_MARGIN)
     box.setCurrentIndex(box.findData(chosen))
-    box.view().setMinimumWidth(box.view().sizeHintForColumn(0))
     box.setEnabled(box.count() > 0)
 
 
@@ -47,7 +43,7 @@ class AccessChooser(QObject):
     def __init__(self, page: Page[Any], letters: int, tip: str) -> None:
         super().__init__(page)
         self._picked = page.picked
-        self.box, self.note = page.add_chooser("access", letters), InkLabel(ink=FAINT_INK)
+        self.box, self.note = page.add_chooser("access", letters), page.note
         self.box.setToolTip(tip)
         self.box.activated.connect(self._choose)
         self._choices: Sequence[AccessChoice] = ()
@@ -110,32 +106,19 @@ class ThreadChooser(QComboBox):
         self.setVisible(scene.threads > 1)
 
 
-def class_legend(legend: Sequence[str], shown: Iterable[int]) -> str:
-    """Returns the HTML of a key to these places in the legend."""
-    return " &nbsp; ".join(
-        f"{swatches([CLASS_COLOURS[place]])} {html.escape(legend[place])}" for place in sorted(shown)
-    )
+class ClassChoosers:
+    """The two lists that choose a heatmap's colouring, and filter it by class of access."""
 
-
-class ClassBar(QWidget):
-    """Holds the two lists that filter a heatmap by access class, and choose its colouring."""
-
-    edited = Signal(str, object)  # a field of the viewpoint, and its new value
-
-    def __init__(self, colouring_field: str, colourings: Sequence[str]) -> None:
-        super().__init__()
-        self.filter = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents, maxVisibleItems=24)
-        self.colourings = QComboBox()
+    def __init__(self, page: Page[Any], colouring_field: str, colourings: Sequence[str]) -> None:
+        self.colourings = page.add_chooser("coloured by", max(map(len, colourings)) - 4)
+        self.filter = page.add_chooser("show", 9)
+        self.filter.setMaxVisibleItems(24)
         self.filter.setToolTip(tooltip("Show one class, memory space or kind of access. The caches still see all."))
-        self.colourings.addItems(list(colourings))
-        self.filter.setAccessibleName("show")
-        self.colourings.setAccessibleName("coloured by")
-        parts = plain_label("show"), self.filter, plain_label("coloured by"), self.colourings
-        self.setLayout(row_of(*parts, margins=NO_MARGINS))
-        self.filter.activated.connect(lambda: self.edited.emit("access_class", self.filter.currentData()))
-        self.colourings.textActivated.connect(lambda name: self.edited.emit(colouring_field, name))
+        fill_chooser(self.colourings, ((name, name) for name in colourings), colourings[0])
+        self.filter.activated.connect(lambda: page.edited.emit("access_class", self.filter.currentData()))
+        self.colourings.textActivated.connect(lambda name: page.edited.emit(colouring_field, name))
 
     def show_choices(self, key: ClassKey, colouring: str) -> None:
-        set_entries(self.filter, [("all accesses", None), *((choice, choice) for choice in key.choices)])
+        fill_chooser(self.filter, [("all accesses", None), *((choice, choice) for choice in key.choices)], key.only)
         self.filter.setCurrentIndex(key.choices.index(key.only) + 1 if key.only else 0)
         self.colourings.setCurrentText(colouring)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QMouseEvent
+from PySide6.QtGui import QColor, QMouseEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from layoutviz.engine.numpy_helpers import Array
@@ -15,7 +15,7 @@ from layoutviz.gui.drawing.graphs import STYLES, GraphFigure
 from layoutviz.gui.drawing.heatmap import reduced
 from layoutviz.gui.drawing.plotting import FAINT_INK
 from layoutviz.gui.views.controls import fill_chooser
-from layoutviz.gui.views.page import Page, Rows
+from layoutviz.gui.views.page import AFTER_PREDICTION, Page, Rows
 from layoutviz.gui.widgets.controls import bold, column_of, plain_label, show_or_hide, tooltip
 from layoutviz.gui.widgets.item_views import PlainTable
 from layoutviz.gui.widgets.palette import ACCESS_COLOURS
@@ -31,6 +31,7 @@ _NOTHING = (
 _ANY_WIDTH = 1 << 16
 _NOT_YET = "Nothing to show yet: plugins' views need the exact trace."
 _MOST_TABLE_ROWS = 1000
+_NARROWEST_PART = 140  # pixels, of a table or the figure, which share the page
 _NARROWEST_TEXT = 270  # pixels, of a table's column
 _LEFT, _TOP, _BOTTOM = 66, 24, 38  # the margins of a heatmap
 _BAR, _BAR_ROOM, _TICK_ROOM = 12, 96, 60
@@ -39,11 +40,6 @@ _EMPTY = 213, 217, 222  # the colour of a cell with no value
 
 def _number(value: float) -> str:
     return f"{value:,.0f}" if value == round(value) or abs(value) >= 1000 else f"{value:.3g}"
-
-
-def _image(pixels: Array) -> QImage:
-    rows, columns, _ = pixels.shape
-    return QImage(pixels.tobytes(), columns, rows, 3 * columns, QImage.Format.Format_RGB888).copy()
 
 
 def _ticks(count: int, length: float) -> range:
@@ -74,7 +70,7 @@ class HeatmapCanvas(Canvas):
 
     def draw(self, brushes: Brushes) -> None:
         for heatmap, cells, area in zip(self.heatmaps, self._cells, self.areas(), strict=True):
-            brushes.painter.drawImage(area, _image(self._pixels(cells, area)))
+            brushes.image(area, self._pixels(cells, area))
             brushes.frame(area)
             brushes.text(QRectF(area.left(), 2, area.width(), _TOP - 4), heatmap.caption or heatmap.title, bold=13)
             rows, columns = cells.shape
@@ -98,7 +94,7 @@ class HeatmapCanvas(Canvas):
 
     def _draw_bar(self, brushes: Brushes, beside: QRectF) -> None:
         bar = QRectF(beside.right() + 12, beside.top(), _BAR, beside.height())
-        brushes.painter.drawImage(bar, _image(ACCESS_COLOURS[::-1, None]))
+        brushes.image(bar, ACCESS_COLOURS[::-1, None])
         brushes.frame(bar)
         for value, top in zip(self.scale_ends, (bar.bottom() - TEXT_HEIGHT, bar.top()), strict=True):
             brushes.text(QRectF(bar.right() + 4, top, _BAR_ROOM - 20, TEXT_HEIGHT), _number(value), colour=FAINT_INK)
@@ -190,6 +186,7 @@ class _TablePane(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.table, self.caption = ExhibitTable(), InkLabel(ink=FAINT_INK, wrap=True)
+        self.setMinimumWidth(_NARROWEST_PART)
         self.setLayout(column_of(self.caption, (self.table, 1), margins=(0, 2, 0, 0), spacing=2))
 
     def show_table(self, table: Table) -> None:
@@ -208,21 +205,26 @@ class DetailsPage(Page[DetailsFigure]):
         self.nothing.setMargin(24)
         self.nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.splitter.addWidget(self.figure)
+        self.splitter.setChildrenCollapsible(False)
+        self.figure.setMinimumWidth(_NARROWEST_PART)
         self.splitter.hide()
         self.column.addWidget(self.splitter, 1)
         self.column.addWidget(self.nothing, 1)
         self.chooser = self.add_chooser("show")
         self.chooser.activated.connect(self._choose)
 
-    def fill(self, scene: Scene) -> None:
-        groups = exhibit_groups(scene.report)
+    def show_scene(self, scene: Scene, compared: Sequence[Scene]) -> None:
+        groups = {} if scene.hides_figures else exhibit_groups(scene.report, scene.sides)
         chosen = chosen_title(groups, scene.view.exhibit) or next(iter(groups), "")
         if groups != self._groups or chosen != self.chooser.currentText():
             self._groups = groups
             fill_chooser(self.chooser, ((title, title) for title in groups), chosen)
             self._show_chosen()
         self.chooser.setEnabled(bool(groups))
-        self.nothing.setText(_NOT_YET if scene.data and scene.report.before.is_estimated else _NOTHING)
+        if scene.hides_figures:
+            self.nothing.setText(AFTER_PREDICTION)
+        else:
+            self.nothing.setText(_NOT_YET if scene.data and scene.report.before.is_estimated else _NOTHING)
 
     def table(self, scene: Scene) -> Rows | None:
         return exhibit_rows(self._groups.get(self.chooser.currentText(), [])) or None

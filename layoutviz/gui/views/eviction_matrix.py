@@ -3,26 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from layoutviz.gui.drawing.canvas import (
-    CENTRE,
-    RIGHT,
-    TEXT_HEIGHT,
-    TITLE_HEIGHT,
-    UNUSED,
-    VEIL,
-    Brushes,
-    PairFigure,
-    SidePanel,
-    Spot,
-    text_width,
-)
+from layoutviz.gui.drawing.canvas import CENTRE, RIGHT, TEXT_HEIGHT, UNUSED, VEIL, Brushes, text_width
+from layoutviz.gui.drawing.key import Key
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK
+from layoutviz.gui.drawing.sides import TITLE_HEIGHT, Heading, SidePanel, SidesFigure, Spot
 from layoutviz.gui.views.controls import ThreadChooser
-from layoutviz.gui.views.page import Page, Rows
+from layoutviz.gui.views.page import AFTER_PREDICTION, Page, Rows, all_side_data
 from layoutviz.gui.widgets.controls import set_entries
 from layoutviz.study.accesses.selection import NOTHING
 from layoutviz.study.views.eviction_matrix import EVICTIONS_BY, Evictions, Matrix
@@ -31,8 +23,9 @@ from layoutviz.units import counted
 
 _TITLES = "array evicts array", "access evicts array", "access evicts access"  # for EVICTIONS_BY
 _STOPS = (255, 244, 230), (253, 190, 120), (230, 105, 25), (112, 0, 20)
-_LARGEST_CELL = 150, 72
+_LARGEST_CELL = 340, 220
 _AXIS, _BAR, _BAR_STEPS, _BAR_ROOM = 18, 12, 24, 60
+_LOWEST_TEXT = 10  # pixels of a row
 
 
 def _colour_of(share: float) -> str:
@@ -61,17 +54,17 @@ def _in_three_lines(label: str, width: float) -> list[str]:
 class EvictionsPanel(SidePanel):
     """Draws one side's matrix, with a row for each evictor and a column for each victim."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
+    def __init__(self, parent: Any) -> None:
+        super().__init__(parent)
         self.data: Evictions | None = None
         self.matrix: Matrix
+        self.most = 1  # the count that gets the darkest colour
         self.grid, self._label_width = QRectF(), 0.0
         self.geometryChanged.connect(self._arrange)
 
-    def show_matrix(self, data: Evictions, matrix: Matrix) -> None:
-        self.data, self.matrix = data, matrix
+    def show_matrix(self, data: Evictions, matrix: Matrix, most: int) -> None:
+        self.data, self.matrix, self.most = data, matrix, most
         self._arrange()
-        self.update()
 
     def _arrange(self) -> None:
         if not (self.data and self.data.rows):
@@ -98,25 +91,35 @@ class EvictionsPanel(SidePanel):
         first, top = self.cell(0, column), TITLE_HEIGHT + TEXT_HEIGHT + 2
         return QRectF(first.left() + 1, top, first.width() - 2, first.top() - top)
 
-    def draw(self, brushes: Brushes) -> None:
+    def heading(self) -> Heading:
+        if not (data := self.data):
+            return Heading()
+        side, by_whom = self.matrix.side, "" if data.thread is None else f" by thread {data.thread}"
+        if self.hides_figures:
+            return Heading((f"Who evicts whom from {data.level}",))
+        if not side.cells:
+            return Heading((f"no evictions{by_whom}",), (f"In {side.basis}" if side.basis else "",))
+        (evictor, victim), main = next(iter(side.cells.items()))
+        count = counted(side.total, "eviction") + by_whom
+        wordings = f"{count} from {data.level}", count
+        if side.basis:
+            wordings = f"{count}, estimated from {side.basis}", f"about {count}"
+        story = f"{evictor} evicts {'itself' if victim == evictor else victim}"
+        return Heading(wordings, (f"In {main.count / side.total:.0%} of them, {story}", story))
+
+    def draw_body(self, brushes: Brushes) -> None:
         if not (data := self.data):
             return
-        side, by_whom = self.matrix.side, "" if data.thread is None else f" by thread {data.thread}"
-        if not side.cells:
-            self.draw_title(brushes, f"no evictions{by_whom}", f"In {side.basis}" if side.basis else "")
+        if self.matrix.side.cells:
+            self._draw_cells(brushes, self.most)
+            self._draw_labels(brushes, data)
+            self._draw_bar(brushes, self.most)
+        elif self.hides_figures:
+            brushes.sentence(self.body, AFTER_PREDICTION)
+        else:
+            by_whom = "" if data.thread is None else f" by thread {data.thread}"
             words = f"Nothing is evicted from {data.level}{by_whom}: each {data.unit} that comes in finds room."
-            brushes.text(self.rect(), words, CENTRE, FAINT_INK)
-            return
-        (evictor, victim), main = next(iter(side.cells.items()))
-        self.draw_title(
-            brushes,
-            counted(side.total, "eviction") + by_whom + (f", estimated from {side.basis}" if side.basis else ""),
-            f"{main.count / side.total:.0%}: {evictor} evicts {'itself' if victim == evictor else victim}",
-        )
-        most = max(cell.count for matrix in (data.before, data.after) for row in matrix.grid for cell in row)
-        self._draw_cells(brushes, most)
-        self._draw_labels(brushes, data)
-        self._draw_bar(brushes, most)
+            brushes.sentence(self.body, words)
 
     def _draw_cells(self, brushes: Brushes, most: int) -> None:
         for row, cells in enumerate(self.matrix.grid):
@@ -125,7 +128,9 @@ class EvictionsPanel(SidePanel):
                 if cell.count:
                     brushes.fill(area, _colour_of(share))
                 ink = "white" if share > 0.6 else INK
-                brushes.whole_text(area, f"{cell.count:,}", _brief(cell.count), colour=ink if cell.count else "#9aa0a6")
+                if not self.hides_figures and area.height() >= _LOWEST_TEXT:
+                    wordings = f"{cell.count:,}", _brief(cell.count)
+                    brushes.whole_text(area, *wordings, colour=ink if cell.count else "#9aa0a6")
                 if self.selection and not self.selection & cell.selection:
                     brushes.fill(area, VEIL)
                 brushes.frame(area, UNUSED)
@@ -148,6 +153,7 @@ class EvictionsPanel(SidePanel):
         victim = f"the access that fetched the evicted {data.unit}" if is_pair else "the array that is evicted"
         brushes.text(above, victim, CENTRE, FAINT_INK)
         beside = QRectF(grid.left() - self._label_width - _AXIS, grid.center().y() - 70, _AXIS, 140)
+        beside.moveBottom(min(beside.bottom(), self.rect().bottom()))
         brushes.upright(beside, f"the {'array' if data.by == 'array' else 'access'} that evicts", FAINT_INK)
 
     def _draw_bar(self, brushes: Brushes, most: int) -> None:
@@ -156,8 +162,9 @@ class EvictionsPanel(SidePanel):
         for number in range(_BAR_STEPS):
             part = QRectF(bar.left(), bar.top() + number * step, _BAR, min(step + 1, bar.height() - number * step))
             brushes.fill(part, _colour_of(1 - number / (_BAR_STEPS - 1)))
-        for count, top in ((most, bar.top()), (0, bar.bottom() - TEXT_HEIGHT)):
-            brushes.text(QRectF(bar.right() + 3, top, 40, TEXT_HEIGHT), _brief(count), colour=FAINT_INK)
+        highest = "most" if self.hides_figures else _brief(most)
+        for words, top in ((highest, bar.top()), ("0", bar.bottom() - TEXT_HEIGHT)):
+            brushes.text(QRectF(bar.right() + 3, top, 40, TEXT_HEIGHT), words, colour=FAINT_INK)
 
     def spot(self, point: QPointF) -> Spot | None:
         if not (self.data and self.matrix.side.cells):
@@ -165,6 +172,8 @@ class EvictionsPanel(SidePanel):
         data, grid = self.data, self.matrix.grid
 
         def amount(count: int) -> str:
+            if self.hides_figures:
+                return f"? {data.unit}s"
             return f"{counted(count, data.unit)} ({count / self.matrix.side.total:.1%} of the evictions)"
 
         for column, victim in enumerate(data.columns):
@@ -182,33 +191,34 @@ class EvictionsPanel(SidePanel):
         return None
 
 
-class EvictionsPage(Page[PairFigure[EvictionsPanel]]):
-    """Shows both matrices, by array or by access."""
+class EvictionsPage(Page[SidesFigure[EvictionsPanel]]):
+    """Shows the matrices, by array or by access."""
 
     def __init__(self) -> None:
-        super().__init__(PairFigure(EvictionsPanel))
+        super().__init__(SidesFigure(EvictionsPanel, Key(one_line_from=560)))
         self.chooser = self.add_chooser("show", 18)
         self.threads = ThreadChooser(self)
         self.add_control("", self.threads)
         set_entries(self.chooser, list(zip(_TITLES, EVICTIONS_BY, strict=True)))
         self.chooser.activated.connect(lambda _: self.edited.emit("evictions_by", self.chooser.currentData()))
 
-    def fill(self, scene: Scene) -> None:
+    def show_scene(self, scene: Scene, compared: Sequence[Scene]) -> None:
         self.threads.show_choices(scene)
         data: Evictions = scene.data
         self.chooser.setCurrentIndex(self.chooser.findData(data.by))
-        for panel, matrix in zip(self.figure.panels, (data.before, data.after), strict=True):
-            panel.show_matrix(data, matrix)
-        meaning = (
-            f"A cell counts the {data.unit}s that its row's misses push out of {data.level}, on one scale for both."
-        )
-        self.figure.key.show_text(meaning if data.rows else "")
+        counts = (cell.count for matrix in all_side_data(compared) for row in matrix.grid for cell in row)
+        most = max(counts, default=1)
+        self.figure.show_sides(scene.side_names, hides_figures=scene.hides_figures)
+        for side, panel in self.figure.shown.items():
+            panel.show_matrix(data, scene.side_data[side], most)
+        meaning = f"A cell counts how often a miss of its row pushes a {data.unit} of its column out of {data.level}."
+        self.figure.key.show_wordings(meaning if data.rows else "")
 
     def table(self, scene: Scene) -> Rows:
         data: Evictions = scene.data
         rows: Rows = [["side", "level", "evictor", "victim", "evictions", "estimated from"]]
         return rows + [
             [name, data.level, *pair, cell.count, matrix.side.basis]
-            for name, matrix in (("before", data.before), ("after", data.after))
+            for name, matrix in scene.side_data.items()
             for pair, cell in matrix.side.cells.items()
         ]

@@ -12,7 +12,7 @@ from layoutviz.gui.views.arrays.page import ArrayPage
 from layoutviz.gui.views.bytes.page import BytesPage
 from layoutviz.gui.views.details import DetailsPage
 from layoutviz.gui.views.eviction_matrix import EvictionsPage
-from layoutviz.gui.views.merge_groups import MergePage
+from layoutviz.gui.views.merge_groups.page import MergePage
 from layoutviz.gui.views.page import Page
 from layoutviz.gui.views.requests.page import BanksPage, SectorsPage
 from layoutviz.gui.views.requests.totals import RequestsPage

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from layoutviz.analysis.address_terms import AddressTerm, slice_of
 from layoutviz.analysis.addressing import Addressing, AddressMode, InductionVariable, is_invariant
@@ -34,6 +34,18 @@ class OperationNode(Node):
     the access or a loop counter."""
 
     hoisted: bool = False  # it runs outside the access's innermost loop
+    uncounted: Node | None = None  # its words without how often it runs, if they say that
+
+
+def without_figures(graph: Graph) -> Graph:
+    """Returns an address's graph with no word of what it costs, or of how often its operations run."""
+    nodes: list[Node] = []
+    for node in graph.nodes:
+        if isinstance(node, OperationNode) and node.uncounted:
+            nodes.append(replace(node, label=node.uncounted.label, detail=node.uncounted.detail))
+        else:
+            nodes.append(node)
+    return replace(graph, nodes=tuple(nodes), caption="" if nodes else graph.caption)
 
 
 @dataclass(frozen=True)
@@ -138,7 +150,8 @@ class _GraphWriter:
         else:
             mode = _mode_text(self._addressing.modes[self._site.instruction, self._slot])
         detail = f"Runs {counted(count, 'time')}. Addressing mode: {mode}."
-        nodes: list[Node] = [OperationNode(f"{kind} {text}\n{mode}", "strong", detail)]
+        label = f"{kind} {text}\n{mode}"
+        nodes: list[Node] = [OperationNode(label, "strong", detail, uncounted=Node(label))]
         numbers, edges = {self._pointer: 1}, [(1, 0)]
         pending = deque([(self._pointer, 1)])
         while pending:
@@ -206,8 +219,10 @@ class _GraphWriter:
                 fate += " It is outside the access's loop."
             elif self._loop and is_invariant(term, self._loop):
                 fate += " It is the same in each iteration, so a compiler may yet hoist it."
-        label = f"{self._operator(term)}\n{brief}"
-        return OperationNode(label, emphasis, f"{fate} {self._text(term)}", hoisted and emphasis != "faint")
+        sign, code = self._operator(term), self._text(term)
+        if emphasis == "faint":
+            return OperationNode(f"{sign}\n{brief}", emphasis, f"{fate} {code}")
+        return OperationNode(f"{sign}\n{brief}", emphasis, f"{fate} {code}", hoisted, Node(sign, detail=code))
 
     def _counter(self, phi: AddressTerm, counter: InductionVariable) -> Node:
         start = " or ".join(map(self._formula, counter.starts))
@@ -218,7 +233,8 @@ class _GraphWriter:
         runs = sum(self._runs[term.block] for term in counter.increments if term.kind and term.block)
         detail = f"A counter of a loop at depth {counter.loop.depth}; stepping it takes {counted(runs, 'addition')}."
         label = f"{self._name(phi)}\nfrom {start}" + (", " if len(start + step) < 20 else "\n") + f"step {step}"
-        return OperationNode(label, "strong", f"{detail} {self._text(phi)}")
+        code = self._text(phi)
+        return OperationNode(label, "strong", f"{detail} {code}", uncounted=Node(label, detail=code))
 
     def _formula(self, term: AddressTerm, is_factor: bool = False, depth: int = _DEEPEST_FORMULA) -> str:
         """Spells a term as in `out + 8·i`. A factor gets parentheses where it needs them."""

@@ -10,7 +10,7 @@ import numpy as np
 from layoutviz.pipeline.exhibits import Exhibit, Heatmap, Table
 from layoutviz.study.reports.report import Report
 from layoutviz.study.session import Evaluation
-from layoutviz.study.views.viewpoint import Viewpoint
+from layoutviz.study.views.viewpoint import BOTH_SIDES, Side, Viewpoint
 
 
 def details(evaluation: Evaluation, view: Viewpoint) -> bool:
@@ -18,12 +18,17 @@ def details(evaluation: Evaluation, view: Viewpoint) -> bool:
     return bool(evaluation.session.plugins.working("view"))
 
 
-def exhibit_groups(report: Report) -> dict[str, list[Exhibit]]:
-    """Groups the exhibits by plugin and title. Those of one group are shown side by side."""
+def exhibit_groups(report: Report, sides: Sequence[Side] = BOTH_SIDES) -> dict[str, list[Exhibit]]:
+    """Groups the exhibits by plugin and title. Those of one group are shown side by side.
+
+    A plugin's view has an exhibit for each side, of which only those of `sides` are kept.
+    """
     groups: dict[str, list[Exhibit]] = {}
     for shown in report.exhibits:
         exhibit = shown.exhibit
-        if shown.side:
+        if shown.side and shown.side not in sides:
+            continue
+        if shown.side and len(sides) > 1:
             exhibit = replace(exhibit, caption=f"{shown.side.capitalize()}  {exhibit.caption}".strip())
         groups.setdefault(f"{shown.pass_name}: {exhibit.title}", []).append(exhibit)
     return groups

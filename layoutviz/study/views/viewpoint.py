@@ -76,9 +76,19 @@ class Scene:
             return (self.side,)
         return BOTH_SIDES if self.has_passes else ("before",)
 
-    def name_of(self, side: Side) -> str:
-        """Returns the bold word in front of a side's heading. A side that is alone has only the title, if any."""
-        return side.capitalize() if len(self.sides) > 1 else self.title
+    @property
+    def side_names(self) -> dict[Side, str]:
+        """The bold word in front of each drawn side's heading. A side that is alone has only the title, if any."""
+        if len(self.sides) == 1:
+            return {self.sides[0]: self.title}
+        return {side: side.capitalize() for side in self.sides}
+
+    @property
+    def side_data(self) -> dict[Side, Any]:
+        """What `data` holds for each drawn side, in a picture whose data has a `before` and an `after`."""
+        if self.data is None:
+            return {}
+        return {side: getattr(self.data, side) for side in self.sides}
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,24 @@
-"""Draws an array's elements as a grid, before and after the passes, with its padding hatched."""
+"""Draws an array's elements as a grid, with its padding hatched."""
 
 from __future__ import annotations
 
 import html
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor
-from PySide6.QtWidgets import QGraphicsTextItem
 
 from layoutviz.engine.kernel.rearrangements import Regrouping
 from layoutviz.engine.numpy_helpers import Array
-from layoutviz.gui.drawing.heatmap import AskedRegion, AxisView, ColourKey, MapFigure, MapPanel, faded, reduced
+from layoutviz.gui.drawing.heatmap import AskedRegion, AxisView, MapFigure, MapPanel, faded, reduced
+from layoutviz.gui.drawing.key import ever_fewer, key_entry
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK, add_bars, pg
-from layoutviz.gui.views.controls import class_legend
+from layoutviz.gui.drawing.sides import Heading
+from layoutviz.gui.views.legends import Legend
+from layoutviz.gui.views.page import all_side_data
 from layoutviz.gui.widgets.palette import (
-    CLASS_TABLE,
     GROUP_COLOURS,
     MISS_COLOURS,
     RANGE_COLOURS,
@@ -29,13 +31,13 @@ from layoutviz.study.views.arrays.grid import ArrayGrid
 from layoutviz.study.views.arrays.like_grid import LikeGrid
 from layoutviz.study.views.arrays.picture import MERGES, ArrayMap, ArraySide
 from layoutviz.study.views.places import hex_address, in_other_order
+from layoutviz.study.views.viewpoint import Scene
 
 # Indexed by a group's value plus 2, so that UNTOUCHED is white and SCALAR grey.
 _GROUP_TABLE = np.array([QColor(name).getRgb() for name in ("white", SCALAR_COLOUR, *GROUP_COLOURS)], np.uint8)[:, :3]
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 _LEAST_RULED_PIXELS = 4
 _FEWEST_IN_VIEW = 2  # elements, each way
-_GAP = " &nbsp;&nbsp; "
 
 
 def _range_colours(values: Array, count: int) -> Array:
@@ -69,26 +71,44 @@ def _axis_names(grid: ArrayGrid) -> tuple[str, str]:
     return axis_name(axes[-2]) + counting, axis_name(axes[-1]) + counting
 
 
+class ArrayScale(NamedTuple):
+    """What the colours of all maps on the screen are measured against."""
+
+    most: int  # the highest count
+    places: int  # the most sets, or banks
+    legend: Legend
+
+    @staticmethod
+    def of(shown: ArrayMap, compared: Sequence[Scene]) -> ArrayScale:
+        alike = [scene for scene in compared if scene.data and scene.data.colouring == shown.colouring]
+        alike = [scene for scene in alike if not scene.data.absence]
+        colours = [side.colours for side in all_side_data(alike)]
+        return ArrayScale(
+            max(int(side.values.max()) for side in colours),
+            max(side.count for side in colours),
+            Legend.of(shown.key.legend, [scene.data.key.legend for scene in alike]),
+        )
+
+
 class ArrayPanel(MapPanel):
     """Draws one side. Its coordinates are the plane's columns and rows, with row 0 at the top."""
 
-    def __init__(self, layout: Any, column: int, name: str) -> None:
-        super().__init__(layout, column, name)
+    def __init__(self, parent: Any) -> None:
+        super().__init__(parent)
         self.side: ArraySide | None = None
         self.array = ""
-        self._most, self._is_filtered = 0, False
+        self._scale, self._is_filtered = ArrayScale(0, 0, Legend((), ())), False
         self.plot.invertY(True)
         self.lines = pg.PlotCurveItem(pen=pg.mkPen(255, 255, 255, 110), connect="pairs")
         self.plot.addItem(self.image)
         self.plot.addItem(self.lines)
         self.pads = add_bars(self.plot, pen=pg.mkPen(FAINT_INK), brush=QBrush(QColor(INK), Qt.BrushStyle.BDiagPattern))
         self.plot.addItem(self.notice)
-        self.plot.vb.sigResized.connect(self.paint)
 
-    def show(self, shown: ArrayMap, side: ArraySide, most: int) -> None:
-        """Takes one side's cells, to be painted by `show_view`. `most` is the highest count of both sides."""
+    def show_side(self, shown: ArrayMap, side: ArraySide, scale: ArrayScale) -> None:
+        """Takes one side's cells, to be painted by `show_view`."""
         self.array, self.side = shown.name, side
-        self._most, self._is_filtered = most, bool(shown.key.filter)
+        self._scale, self._is_filtered = scale, bool(shown.key.filter)
         self.painted_for, grid = (), side.grid
         (rows, columns), (used_rows, used_columns) = grid.size, grid.used
         pads = [(used_columns, 0, columns - used_columns, used_rows)] if columns > used_columns else []
@@ -100,7 +120,7 @@ class ArrayPanel(MapPanel):
         for axis, text in zip(("left", "bottom"), _axis_names(grid), strict=True):
             self.plot.setLabel(axis, text)
 
-    def paint(self) -> None:
+    def make_pixels(self) -> None:
         if (side := self.side) is None:
             return
         self._label_axes(side.grid)
@@ -113,35 +133,38 @@ class ArrayPanel(MapPanel):
             self.painted_for = wanted
             self._draw(side, rows, columns)
             self._rule(side.grid, is_ruled)
-            self._show_title(side)
+            self.update()  # the heading can depend on the selection
 
-    def _show_title(self, side: ArraySide) -> None:
+    def heading(self) -> Heading:
+        if (side := self.side) is None:
+            return Heading()
         grid, layout = side.grid, side.grid.layout
         shape = layout.written_shape
-        pitch = f"{grid.size[1] * layout.element_bytes:,} B a row" if len(layout.stored) > 1 else ""
+        pitch = f"Rows are {grid.size[1] * layout.element_bytes:,} bytes apart" if len(layout.stored) > 1 else ""
         if isinstance(grid, LikeGrid):
-            shape, pitch = "", f"{len(grid.objects.names):,} objects of up to {max(grid.objects.sizes):,} B"
+            shape, pitch = "", f"{len(grid.objects.names):,} objects of up to {max(grid.objects.sizes):,} bytes"
         elif isinstance(moves := layout.moves, Regrouping):
-            pitch = f"regrouped, placed by its field {moves.parts[0].fields[0].name}"
+            pitch = f"Regrouped, and placed by its field {moves.parts[0].fields[0].name}"
             if len(moves.parts) == 1 and moves.parts[0].stride > moves.element_bytes:
-                pitch = f"{moves.parts[0].stride:,} B an element"
+                pitch = f"Elements are {moves.parts[0].stride:,} bytes apart"
         elif moves:
-            pitch = "rearranged in memory"
+            pitch = "Rearranged in memory"
         shows_touches = self._is_filtered or self.selection
         caveat = side.caveat or (side.touch_caveat if shows_touches else "")
-        self.title.show_text("; ".join(filter(None, [self.array + shape, pitch, caveat])), self.name)
+        basis = f"from the {caveat}" if caveat.startswith("first") else caveat
+        return Heading((self.array + shape,), ("; ".join(filter(None, [pitch, basis])), basis or pitch))
 
     def _draw(self, side: ArraySide, rows: int, columns: int) -> None:
         grid, colours = side.grid, side.colours
         if colours.scale == "counts":
-            pixels = MISS_COLOURS.take(count_index(reduced(colours.values, rows, columns), self._most), axis=0)
+            pixels = MISS_COLOURS.take(count_index(reduced(colours.values, rows, columns), self._scale.most), axis=0)
         elif colours.scale == "classes":
-            pixels = CLASS_TABLE[np.maximum(reduced(colours.values, rows, columns), -1)]
+            pixels = self._scale.legend.pixels(np.maximum(reduced(colours.values, rows, columns), -1))
         elif colours.scale == "groups":
             values = reduced(colours.values, rows, columns)
             pixels = _GROUP_TABLE[2 + np.where(values < 0, values, values % len(GROUP_COLOURS))]
         else:
-            pixels = _range_colours(_sampled(colours.values, rows, columns), colours.count)
+            pixels = _range_colours(_sampled(colours.values, rows, columns), self._scale.places)
         is_shown = grid.exists & ~grid.is_padding
         if self._is_filtered:
             is_shown &= side.words != 0
@@ -194,11 +217,9 @@ class ArrayPanel(MapPanel):
         is_inside = 0 <= row < grid.shape[0] and 0 <= column < grid.shape[1]
         return (row, column) if is_inside and grid.exists[row, column] else None
 
-    def selection_at(self, point: QPointF) -> Selection | None:
-        if self.side is None:
-            return None
+    def selection_at(self, point: QPointF) -> Selection:
         cell = self._cell_at(point)
-        return self.side.bits.selection(self.side.words[cell]) if cell else NOTHING
+        return self.side.bits.selection(self.side.words[cell]) if self.side and cell else NOTHING
 
     def describe(self, point: QPointF) -> str:
         if (cell := self._cell_at(point)) is None or self.side is None:
@@ -210,94 +231,79 @@ class ArrayPanel(MapPanel):
         where = f"{element}, {grid.layout.element_bytes:,} B at {hex_address(int(grid.address[cell]))}"
         if grid.block != (1, 1) and colours.seen is not None:
             where = f"{grid.block[0]:,} × {grid.block[1]:,} elements from {element}"
+        if self.hides_figures and colours.seen is not None:  # what follows from the address alone is no result
+            return where
         figures = (f"{name}: {values[cell]:,}" for name, values in colours.figures.items())
-        return "; ".join([f"{self.name}: {where}", *figures])
+        return "; ".join([where, *figures])
 
 
-def _legend(shown: ArrayMap) -> str:
-    """Returns the HTML that says what the colours mean."""
-    colours, only = shown.after.colours, shown.key.filter
-    sides, unit = (shown.before, shown.after), html.escape(colours.unit)
-    rows, columns = shown.after.grid.block
+def _key_entries(shown: ArrayMap, sides: Sequence[ArraySide], scale: ArrayScale) -> list[str]:
+    """Returns the HTML that says what the colours of these sides mean."""
+    colours, only = sides[-1].colours, shown.key.filter
+    unit, (rows, columns) = html.escape(colours.unit), sides[-1].grid.block
     if colours.scale == "classes":
         used = {place for side in sides for place in np.unique(side.colours.values).tolist() if place >= 0}
-        parts = [f"most often touched by: {class_legend(shown.key.legend, used)}"] if used else []
+        entries = ["most often touched by:", *scale.legend.entries(used)] if used else []
     elif colours.scale == "groups":
-        parts = [f"{swatches(GROUP_COLOURS[:4])} one run of colour, one {unit}"]
+        entries = [key_entry(swatches(GROUP_COLOURS[:4]), f"a run of one colour is one {unit}")]
     elif colours.scale == "counts":
-        parts = [
-            f"{unit} of an element" if rows == columns == 1 else f"{unit} of {rows:,} × {columns:,} elements together"
-        ]
+        what = "each element" if rows == columns == 1 else f"{rows:,} × {columns:,} elements together"
+        entries = [f"{unit} of {what}"]
     else:
-        parts = [unit]
+        entries = [f"each element's {unit}"]
     if shown.colouring == MERGES:
-        parts.append(f"{swatches([SCALAR_COLOUR])} not merged")
+        entries.append(key_entry(SCALAR_COLOUR, "not merged"))
     if only:
-        parts.append(f"□ not touched by {html.escape(only)} accesses")
+        entries.append(key_entry("□", f"not touched by {html.escape(only)} accesses"))
     elif colours.scale == "classes" or shown.colouring == MERGES:
-        parts.append("□ not touched")
+        entries.append(key_entry("□", "not touched"))
     if any(side.grid.size != side.grid.used for side in sides):
-        parts.append("▨ padding")
+        entries.append(key_entry("▨", "padding"))
     if rows * columns > 1 and colours.scale != "counts":
         which = "the first of" if colours.seen is None else "all of"
-        parts.append(f"a cell shows {which} {rows:,} × {columns:,} elements")
-    return _GAP.join(parts)
+        entries.append(f"(a cell shows {which} {rows:,} × {columns:,} elements)")
+    return entries
 
 
-class ArrayFigure(MapFigure):
-    """Shows both sides over one key, or a sentence on why there is no map."""
-
-    panels: list[ArrayPanel]
+class ArrayFigure(MapFigure[ArrayPanel]):
+    """Shows the sides over one key, or a sentence on why there is no map."""
 
     def __init__(self) -> None:
-        super().__init__("Map of an array")
-        self.panels = [ArrayPanel(self.ci, 0, "Before"), ArrayPanel(self.ci, 1, "After")]
-        self.ci.layout.setHorizontalSpacing(16)
-        footer = self.ci.addLayout(2, 0, colspan=2)
-        footer.setContentsMargins(40, 2, 0, 0)
-        self.key = ColourKey(footer)
-        self.absence = QGraphicsTextItem(self.ci)
-        self.absence.setDefaultTextColor(QColor(INK))
-        self.ci.geometryChanged.connect(self._place_absence)
+        super().__init__(ArrayPanel, "Map of an array")
 
-    def show_map(self, shown: ArrayMap | None, asked: AskedRegion = None) -> None:
+    def show_map(self, scene: Scene, compared: Sequence[Scene]) -> None:
+        shown: ArrayMap | None = scene.data
         absence = shown.absence if shown else "There is no array to show."
-        is_ahead = self.is_ahead_of(asked)
+        is_ahead = self.is_ahead_of(scene.view.array_region)
+        self.show_sides(scene.side_names, hides_figures=scene.hides_figures)
         for panel in self.panels:
-            for item in (panel.plot, panel.title):
-                item.setOpacity(0 if absence else 1)  # hidden, they would lose their place in the layout
-        self.absence.setPlainText(absence)
-        self._place_absence()
+            panel.side = None
+            panel.show_absence(absence)
         if shown is None or absence:
-            for panel in self.panels:
-                panel.side = None
             self.across, self.up = AxisView(), AxisView()
-            self.key.show_words("")
+            self.key.show_words([])
             return
-        sides, (rows, length) = (shown.before, shown.after), shown.size
-        most = max(int(side.colours.values.max()) for side in sides)
-        for panel, side in zip(self.panels, sides, strict=True):
-            panel.show(shown, side, most)
+        scale, (rows, length) = ArrayScale.of(shown, compared), shown.size
+        for side, panel in self.shown.items():
+            panel.show_side(shown, scene.side_data[side], scale)
         view = (self.up.start, self.up.length, self.across.start, self.across.length) if is_ahead else shown.region
         self.up = AxisView(view[0], view[1], rows, _FEWEST_IN_VIEW, rows)
         self.across = AxisView(view[2], view[3], length, _FEWEST_IN_VIEW, length)
-        self._show_key(shown, most)
+        self._show_key(scene, scale)
         self.show_view()
 
-    def _place_absence(self) -> None:
-        self.absence.setPos(self.ci.geometry().center() - self.absence.boundingRect().center())
-
-    def _show_key(self, shown: ArrayMap, most: int) -> None:
-        colours, legend = shown.after.colours, _legend(shown)
-        if colours.scale == "counts":
-            self.key.show_counts(MISS_COLOURS, most, legend)
-        elif colours.scale == "range":
-            count = colours.count
-            marks = {*range(0, count - count // 8, max(count // 4, 1)), count - 1}
-            ticks = [((mark + 0.5) * 256 / count, f"{mark:,}") for mark in sorted(marks)]
-            self.key.show_bar(_range_colours(np.arange(256) * count // 256, count), ticks, legend)
+    def _show_key(self, scene: Scene, scale: ArrayScale) -> None:
+        sides: list[ArraySide] = list(scene.side_data.values())
+        kind, wordings = sides[0].colours.scale, ever_fewer(_key_entries(scene.data, sides, scale))
+        if kind == "counts":
+            self.key.show_counts(MISS_COLOURS, scale.most, wordings, hides_figures=scene.hides_figures)
+        elif kind == "range":
+            count = scale.places
+            marks = dict.fromkeys([0, count - 1, *range(0, count - count // 8, max(count // 4, 1))])
+            ticks = [((mark + 0.5) * 255 / count, f"{mark:,}") for mark in marks]
+            self.key.show_bar(_range_colours(np.arange(256) * count // 256, count), ticks, wordings)
         else:
-            self.key.show_words(legend)
+            self.key.show_words(wordings)
 
     def region(self) -> AskedRegion:
         return *self.up.rounded, *self.across.rounded

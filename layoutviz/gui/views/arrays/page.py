@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QPushButton, QSpinBox
+from PySide6.QtWidgets import QSpinBox
 
 from layoutviz.gui.drawing.heatmap import GESTURES
 from layoutviz.gui.views.arrays.figure import ArrayFigure, axis_name
-from layoutviz.gui.views.controls import ClassBar, ThreadChooser
+from layoutviz.gui.views.controls import ClassChoosers, ThreadChooser, fill_chooser
 from layoutviz.gui.views.page import LARGEST_INT, Page, Rows
-from layoutviz.gui.widgets.controls import NO_MARGINS, row_of, set_entries, tooltip, widget_with
+from layoutviz.gui.widgets.controls import NO_MARGINS, row_of, tool_button, tooltip, widget_with
 from layoutviz.study.views.arrays.grid import ArrayGrid
 from layoutviz.study.views.arrays.picture import COLOURINGS, ArrayMap
 from layoutviz.study.views.places import hex_address, in_other_order
@@ -22,31 +24,28 @@ class ArrayPage(Page[ArrayFigure]):
 
     def __init__(self) -> None:
         super().__init__(ArrayFigure())
-        self.arrays, self.classes = self.add_chooser("array", 10), ClassBar("colouring", COLOURINGS)
+        self.arrays = self.add_chooser("array", 6)
+        self.classes = ClassChoosers(self, "colouring", COLOURINGS)
         self.threads = ThreadChooser(self)
         self.add_control("", self.threads)
-        self.add_control("", self.classes)
-        self.whole = QPushButton("Whole array")
-        self.whole.setToolTip(tooltip(GESTURES))
-        self.add_control("", self.whole)
+        self.whole = tool_button("Whole array", tip=tooltip(GESTURES))
+        self.controls.extras.append(self.add_control("", self.whole))
         self.slice_boxes: list[QSpinBox] = []  # those beyond the array's rank are hidden
         self._slice_row, self._held = row_of(margins=NO_MARGINS), 0
         self._slices = self.add_control("slice", widget_with(self._slice_row))
         self._slices.hide()
         self.arrays.textActivated.connect(lambda name: self.edited.emit("array", name))
-        self.classes.edited.connect(self.edited)
         self.whole.clicked.connect(self._show_whole)
         self.figure.region_asked.connect(lambda region: self.edited.emit("array_region", region))
 
-    def fill(self, scene: Scene) -> None:
+    def show_scene(self, scene: Scene, compared: Sequence[Scene]) -> None:
         self.threads.show_choices(scene)
         shown: ArrayMap | None = scene.data
-        self.figure.show_map(shown, scene.view.array_region)
+        self.figure.show_map(scene, compared)
         self.controls.setEnabled(shown is not None)
-        set_entries(self.arrays, [(name, name) for name in shown.names] if shown else [])
+        fill_chooser(self.arrays, [(name, name) for name in shown.names] if shown else [], shown and shown.name)
         self._slices.setVisible(bool(shown and shown.before.grid.held))
         if shown:
-            self.arrays.setCurrentText(shown.name)
             self.classes.show_choices(shown.key, shown.colouring)
             self.whole.setEnabled(not shown.absence)
             self._show_slice(shown.before.grid)
@@ -81,9 +80,9 @@ class ArrayPage(Page[ArrayFigure]):
         shown: ArrayMap | None = scene.data
         if shown is None or shown.absence:
             return None
-        names = list(shown.before.colours.figures | shown.after.colours.figures)
+        names = list(dict.fromkeys(name for side in scene.side_data.values() for name in side.colours.figures))
         rows: Rows = [["side", "first element", "rows", "columns", "address", *names]]
-        for name, side in (("before", shown.before), ("after", shown.after)):
+        for name, side in scene.side_data.items():
             grid, nothing = side.grid, np.zeros(side.grid.shape, np.int64)
             cells = np.nonzero(grid.exists & ~grid.is_padding)
             layers = [

@@ -2,28 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import ceil
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from layoutviz.engine.numpy_helpers import run_heads
-from layoutviz.gui.drawing.canvas import (
-    CENTRE,
-    RIGHT,
-    TEXT_HEIGHT,
-    TITLE_HEIGHT,
-    UNUSED,
-    VEIL,
-    Brushes,
-    SidePanel,
-    Spot,
-    text_width,
-)
+from layoutviz.gui.drawing.canvas import RIGHT, TEXT_HEIGHT, UNUSED, VEIL, Brushes, text_width
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK
+from layoutviz.gui.drawing.sides import TITLE_HEIGHT, Heading, SidePanel, Spot
+from layoutviz.gui.views.page import AFTER_PREDICTION
 from layoutviz.gui.widgets.palette import BETTER, WORSE
 from layoutviz.ir.records import RecordPiece, piece_at, pieces
 from layoutviz.study.accesses.selection import Selection, SiteBits
@@ -117,22 +109,23 @@ class ByteBand:
 class BytesPanel(SidePanel):
     """Draws one side. The page scrolls it through `first_row`, and zooms its strip through `shown`."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
+    def __init__(self, parent: Any) -> None:
+        super().__init__(parent)
         self.data: ByteMap | None = None
         self.side: ByteSide
+        self._compared: Sequence[ByteSide] = ()
         self.first_row, self.shown = 0, (0.0, 1.0)  # the ends of the strip, as shares of the element
         self._margin = float(_LEAST_MARGIN)
 
-    def show_side(self, data: ByteMap, side: ByteSide) -> None:
-        self.data, self.side = data, side
-        widths = (text_width(row.label) + 16 for row in (*data.before.rows, *data.after.rows))
+    def show_side(self, data: ByteMap, side: ByteSide, compared: Sequence[ByteSide]) -> None:
+        """`compared` are all the sides on the screen, which are drawn to one scale."""
+        self.data, self.side, self._compared = data, side, compared
+        widths = (text_width(row.label) + 16 for other in compared for row in other.rows)
         self._margin = min(max([_LEAST_MARGIN, *widths]), _MOST_MARGIN)
 
     @property
     def has_strip(self) -> bool:
-        data = self.data
-        return bool(data and any(part.element.members for part in (*data.before.parts, *data.after.parts)))
+        return bool(self.data and any(part.element.members for side in self._compared for part in side.parts))
 
     @property
     def strip(self) -> QRectF:
@@ -153,7 +146,7 @@ class BytesPanel(SidePanel):
         """Yields the bands of the strip, from left to right, on the scale of the side with more bytes."""
         if not (self.data and self.has_strip):
             return
-        sides, strip = (self.data.before, self.data.after), self.strip
+        sides, strip = self._compared, self.strip
         total = max(sum(part.element.size for part in side.parts) for side in sides)
         room = max(strip.width() - _PART_GAP * (max(len(side.parts) for side in sides) - 1), 1)
         low, high = (share * total for share in self.shown)
@@ -167,7 +160,7 @@ class BytesPanel(SidePanel):
 
     def row_bands(self) -> list[tuple[LineRow, ByteBand]]:
         assert self.data
-        grid, most = self.grid, max(len(self.data.before.rows), len(self.data.after.rows), 1)
+        grid, most = self.grid, max(1, *(len(side.rows) for side in self._compared))
         height, size = min(grid.height() / min(most, self.room), _TALLEST_ROW), self.data.line
         first = max(min(self.first_row, len(self.side.rows) - self.room), 0)
         return [
@@ -175,11 +168,10 @@ class BytesPanel(SidePanel):
             for number, row in enumerate(self.side.rows[first : first + self.room])
         ]
 
-    def draw(self, brushes: Brushes) -> None:
+    def draw_body(self, brushes: Brushes) -> None:
         if not (data := self.data):
-            brushes.text(self.rect(), "The kernel touches no memory.", CENTRE, FAINT_INK)
+            brushes.sentence(self.body, "The code touches no memory.")
             return
-        self._draw_heading(brushes, data)
         for part, band in self.part_bands():
             self._draw_part(brushes, part, band, data.line)
         if self.has_strip and self.side.parts:
@@ -188,19 +180,29 @@ class BytesPanel(SidePanel):
         if bands := self.row_bands():
             self._draw_rows(brushes, bands, data)
         else:
-            brushes.text(self.grid.adjusted(-self._margin, 0, _RIGHT_MARGIN, 0), self.side.absence, CENTRE, FAINT_INK)
+            absence = AFTER_PREDICTION if self.hides_figures else self.side.absence
+            brushes.sentence(self.grid.adjusted(-self._margin, 0, _RIGHT_MARGIN, 0), absence)
 
-    def _draw_heading(self, brushes: Brushes, data: ByteMap) -> None:
+    def heading(self) -> Heading:
+        if not (data := self.data):
+            return Heading()
         side, names = self.side, listed(self.side.names or [data.name], 2)
+        elements = [_about_element(part) for part in side.parts]
+        if self.hides_figures:
+            return Heading((f"The {data.unit}s of {names}",), ("; ".join(elements),))
         by_whom = "" if data.thread is None else f" by thread {data.thread}"
-        facts = [f"{counted(side.fetches, data.unit)} fetched{by_whom}", *map(_about_element, side.parts)]
-        detail = "; ".join([f"From {side.basis}", *facts] if side.basis else facts)
+        facts = [f"From {side.basis}"] if side.basis else []
+        facts += [f"{counted(side.fetches, data.unit)} fetched{by_whom}", *elements]
+        details = tuple("; ".join(facts[:count]) for count in range(len(facts), 0, -1))
         if side.share is None:
-            self.draw_title(brushes, names, detail)
-            return
-        colour = _ink_for(side.share)
+            return Heading((names,), details)
         share = f"about {percent(side.share)}" if side.basis else percent(side.share)
-        self.draw_title(brushes, f"{share} of each fetched {data.unit} is used: {names}", detail, colour)
+        wordings = (
+            f"{share} of each fetched {data.unit} is used",
+            f"{share} of each {data.unit} is used",
+            f"{share} used",
+        )
+        return Heading(tuple(f"{names}: {words}" for words in wordings), details, _ink_for(side.share))
 
     def _draw_part(self, brushes: Brushes, part: ElementPart, band: ByteBand, line: int) -> None:
         faded = band.draw_use(brushes, part.usage, self.side.bits, self.selection)
@@ -250,7 +252,8 @@ class BytesPanel(SidePanel):
             reached, ink = row.address + data.line, INK if row.usage else _HATCH
             brushes.text(QRectF(0, area.top(), self._margin - 10, area.height()), row.label, RIGHT, ink)
             used = f"{row.used:,} B" if row.usage else "–"
-            brushes.text(QRectF(area.right(), area.top(), _RIGHT_MARGIN, area.height()), used, RIGHT, FAINT_INK)
+            beside = QRectF(area.right(), area.top(), _RIGHT_MARGIN, area.height())
+            brushes.text(beside, "?" if self.hides_figures else used, RIGHT, FAINT_INK)
         last = bands[-1][1]
         step = 1 << int(_TICK_PIXELS / last.scale).bit_length()
         for byte in range(0, data.line + 1, step):
@@ -288,7 +291,10 @@ class BytesPanel(SidePanel):
                 return _with_use(self.side, _about_piece(part.name, piece), part.usage, piece.start, piece.end)
         for row, band in self.row_bands():
             if band.area.adjusted(0, -1, 0, 1).contains(point):
-                return _line_spot(self.side, row, band.byte_at(point.x()), self.data.line, self.data.unit)
+                spot = _line_spot(self.side, row, band.byte_at(point.x()), self.data.unit)
+                if self.hides_figures or row.usage is None:
+                    return spot
+                return spot._replace(text=f"{spot.text}. This fetch uses {row.used:,} of {self.data.line:,} B")
         return None
 
 
@@ -330,7 +336,7 @@ def _about_piece(subject: str, piece: RecordPiece) -> str:
     return f"{'a hole' if piece.kind == 'hole' else piece.kind} in {subject}{piece.path}: {place}"
 
 
-def _line_spot(side: ByteSide, row: LineRow, byte: int, size: int, unit: str) -> Spot:
+def _line_spot(side: ByteSide, row: LineRow, byte: int, unit: str) -> Spot:
     text = f"byte {byte} of the {unit} at {hex_address(row.address)}"
     low, high = byte, byte + 1
     if occupant := next((other for other in row.occupants if other.low <= byte < other.high), None):
@@ -345,5 +351,4 @@ def _line_spot(side: ByteSide, row: LineRow, byte: int, size: int, unit: str) ->
                 text += " (padding)"
     if row.usage is None:
         return Spot(f"{text}; the {unit} is not fetched")
-    spot = _with_use(side, text, row.usage, low, high)
-    return Spot(f"{spot.text}. This fetch uses {row.used:,} of {size:,} B", spot.selection)
+    return _with_use(side, text, row.usage, low, high)

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox
 
 from layoutviz.gui.views.controls import AccessChooser
-from layoutviz.gui.views.page import LARGEST_INT, Page, Rows
-from layoutviz.gui.views.requests.figure import BanksPanel, RequestFigure, SectorsPanel
+from layoutviz.gui.views.page import LARGEST_INT, Page, Rows, all_side_data
+from layoutviz.gui.views.requests.banks import BanksPanel
+from layoutviz.gui.views.requests.figure import RequestFigure
+from layoutviz.gui.views.requests.sectors import SectorsPanel
+from layoutviz.gui.widgets.controls import digit_width
 from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.views.requests.picture import Pick, RequestPair, ShownRequest
 from layoutviz.study.views.viewpoint import Scene
@@ -24,8 +29,8 @@ class _RequestPage(Page[RequestFigure]):
         self.chooser, self.number = self.accesses.box, QSpinBox()
         self.number.setToolTip("Steps through this access's requests, in the order of the run")
         self.number.setKeyboardTracking(False)
+        self.number.setFixedWidth(12 * digit_width(self))  # else it would follow the number of requests
         self.add_control("request", self.number)
-        self.add_control("", self.accesses.note)
         self.accesses.wanted.connect(lambda access: self.edited.emit(field, Pick(access)))
         figure.lanes_clicked.connect(self.accesses.pick_shown)
         self.number.valueChanged.connect(
@@ -33,9 +38,9 @@ class _RequestPage(Page[RequestFigure]):
         )
         figure.request_picked.connect(lambda pick: self.edited.emit(field, pick))
 
-    def fill(self, scene: Scene) -> None:
+    def show_scene(self, scene: Scene, compared: Sequence[Scene]) -> None:
         pair: RequestPair = scene.data
-        self.figure.show_pair(pair)
+        self.figure.show_request(scene, all_side_data(compared))
         self.accesses.show_choices(pair.choices, pair.access)
         with QSignalBlocker(self.number):
             self.number.setEnabled(pair.request_count > 0)
@@ -47,9 +52,8 @@ class _RequestPage(Page[RequestFigure]):
 
     def table(self, scene: Scene) -> Rows:
         """Returns the shown request, lane by lane."""
-        pair: RequestPair = scene.data
         rows: Rows = [["side", "access", "lane", "element", "address", *self.headings]]
-        for name, side in (("before", pair.before), ("after", pair.after)):
+        for name, side in scene.side_data.items():
             if request := side.request:
                 rows += [
                     [name, request.label, lane, request.lanes[lane].element, f"{address:#x}", *figures]

@@ -1,4 +1,4 @@
-"""Draws a level's sets over time, before and after the passes, on one colour scale. `look.py` chooses the colours."""
+"""Draws a level's sets over time, for one side or for both. `look.py` chooses the colours."""
 
 from __future__ import annotations
 
@@ -10,24 +10,24 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from layoutviz.gui.drawing.heatmap import AskedRegion, AxisView, ColourKey, Ends, MapFigure, MapPanel, faded, reduced
+from layoutviz.gui.drawing.heatmap import AskedRegion, AxisView, Ends, MapFigure, MapPanel, faded, reduced
 from layoutviz.gui.drawing.plotting import INK, add_bars, add_plot, pg
-from layoutviz.gui.views.sets.look import Look
+from layoutviz.gui.drawing.sides import AXIS_HEIGHT, Heading, Spot
+from layoutviz.gui.views.sets.look import Look, rows_named
 from layoutviz.study.accesses.selection import NOTHING, Selection, SiteBits
 from layoutviz.study.reports.report import LevelReport
 from layoutviz.study.views.places import line_name
 from layoutviz.study.views.sets.colourings import OCCUPANCY
 from layoutviz.study.views.sets.grid import MOST_COLUMNS, sets_in_view
-from layoutviz.study.views.sets.picture import SetsPicture
 from layoutviz.study.views.sets.set_map import SetMap
-from layoutviz.study.views.viewpoint import Viewpoint
+from layoutviz.study.views.viewpoint import Scene
 
-_AXIS_WIDTH, _AXIS_HEIGHT = 62, 38
+_AXIS_WIDTH = 48
 _LEAST_LABEL_DISTANCE = 0.07  # as a share of the axis
 _LONGEST_LABEL = 12
 _MOST_DRAWN_ROWS = 128  # on a tall screen too, so that a hot set keeps a fair share of the area
 _FRAME_INK = "#c4c9cf"  # a hot first or last row would pass for part of a dark frame
-_BARS_WIDTH = 72
+_BARS_SHARE, _NARROWEST_BARS, _WIDEST_BARS = 0.1, 44, 110  # of the panel's width, and in pixels
 _FEWEST_IN_VIEW = 4  # columns, or sets
 
 
@@ -43,10 +43,9 @@ class SetsBars:
         self.plot = plot
         self.items = add_bars(plot, pen=pg.mkPen(None))
         plot.hideAxis("left")
-        plot.setFixedWidth(_BARS_WIDTH)
         plot.setXRange(0, 1.1)
         plot.getAxis("bottom").setTicks([[]])
-        plot.setLabel("bottom", "totals")
+        plot.setLabel("bottom", "total")
 
     def show(self, data: SetMap, look: Look, rows: int, row_height: float) -> None:
         """Draws one bar for every so many `rows`."""
@@ -62,21 +61,22 @@ class SetsBars:
 class SetsPanel(MapPanel):
     """Draws one side: the map, and beside it a bar for every set."""
 
-    def __init__(self, layout: Any, column: int, name: str) -> None:
-        super().__init__(layout, column, name, border=_FRAME_INK, title_columns=2)
+    def __init__(self, parent: Any) -> None:
+        super().__init__(parent, border=_FRAME_INK)
         self.least_row_pixels = 2.0  # a thinner row could be lost when the picture is scaled
         self.data: SetMap | None = None
         self.look: Look | None = None
+        self._heading = Heading()
         self._shown = b""  # pickled, which is the simplest way to compare its arrays
-        self.bars = SetsBars(add_plot(layout, 1, column + 1))
+        self.bars = SetsBars(add_plot(self.plots, 0, 1))
         for item in (self.image, self.notice):
             self.plot.addItem(item)
         for plot in (self.plot, self.bars.plot):  # so that each bar is level with its row
-            plot.getAxis("bottom").setHeight(_AXIS_HEIGHT)
+            plot.getAxis("bottom").setHeight(AXIS_HEIGHT)
             plot.getAxis("bottom").setPen(_FRAME_INK)
             plot.getAxis("bottom").setTextPen(INK)
         self.plot.getAxis("left").is_binary = True
-        self.plot.vb.sigResized.connect(self.paint)
+        self.plot.setLabel("bottom", "time, in accesses")
 
     @property
     def _row_height(self) -> float:
@@ -84,17 +84,21 @@ class SetsPanel(MapPanel):
         assert self.data
         return self.data.grid.sets_per_row if self.data.grid.level.sets > 1 else 1 / len(self.data.cells)
 
-    def show(self, data: SetMap, look: Look, reported: LevelReport) -> None:
+    def show_map(self, data: SetMap, look: Look, reported: LevelReport) -> None:
         """Takes one side's cells. The side before the passes is mostly as it was, and then needs no new layout."""
-        title = look.title(data, reported)
-        if (shown := pickle.dumps((data, look, title))) == self._shown:
+        self._heading = look.heading(data, reported, hides_figures=self.hides_figures)
+        if (shown := pickle.dumps((data, look, self.hides_figures))) == self._shown:
             return
         self._shown, self.painted_for = shown, ()
         self.data, self.look = data, look
-        self.title.show_text(title, self.name)
-        time = "time, in accesses"
-        self.plot.setLabel("bottom", f"{time} · <b>{look.caveat(data)}</b>" if data.coverage else time)
         self._label_rows(data)
+
+    def heading(self) -> Heading:
+        return self._heading
+
+    def resizeEvent(self, event: object) -> None:
+        self.bars.plot.setFixedWidth(min(max(self.rect().width() * _BARS_SHARE, _NARROWEST_BARS), _WIDEST_BARS))
+        super().resizeEvent(event)
 
     def show_view(self, across: Ends, up: Ends, selection: Selection) -> None:
         self.bars.plot.setYRange(*up)
@@ -124,7 +128,7 @@ class SetsPanel(MapPanel):
         columns = (right - left) / self.data.grid.window / max(self.plot.vb.width(), 1)
         return 1 << max(int(np.ceil(rows)) - 1, 0).bit_length(), max(int(np.ceil(columns)), 1)
 
-    def paint(self) -> None:
+    def make_pixels(self) -> None:
         if (data := self.data) is None or self.look is None:
             return
         self.image.setVisible(bool(data.cells.size))
@@ -176,33 +180,29 @@ class SetsPanel(MapPanel):
             return ""
         rows, columns = block
         span = self.data.grid.span(columns.start, len(columns))
-        return f"{self.name}, accesses {span[0]:,} to {span[-1]:,}: {self.look.cell_text(self.data, rows, columns)}"
+        what = rows_named(self.data, rows) if self.hides_figures else self.look.cell_text(self.data, rows, columns)
+        return f"accesses {span[0]:,} to {span[-1]:,}: {what}"
 
-    def describe_bar(self, height: float) -> str:
-        if self.data and self.look and (block := self._cells_at(QPointF(self.data.grid.start, height))):
-            return f"{self.name}, in the whole map: {self.look.total_text(self.data, block[0])}"
-        return ""
+    def spot(self, point: QPointF) -> Spot | None:
+        box, position = self.bars.plot.vb, self.mapToScene(point)
+        if self.hides_figures or not (self.data and self.look and box.sceneBoundingRect().contains(position)):
+            return super().spot(point)
+        block = self._cells_at(QPointF(self.data.grid.start, box.mapSceneToView(position).y()))
+        return Spot(f"in the whole map: {self.look.total_text(self.data, block[0])}") if block else None
 
 
-class SetsFigure(MapFigure):
-    """Shows both maps. `across` counts the accesses before the passes; "After" shows the same share of its run."""
-
-    panels: list[SetsPanel]
+class SetsFigure(MapFigure[SetsPanel]):
+    """Shows the maps. `across` counts the accesses before the passes; "After" shows the same share of its run."""
 
     def __init__(self) -> None:
-        super().__init__("Map of the cache sets")
-        self.panels = [SetsPanel(self.ci, 0, "Before"), SetsPanel(self.ci, 2, "After")]
-        footer = self.ci.addLayout(2, 0, colspan=4)
-        footer.setContentsMargins(_AXIS_WIDTH - 30, 4, 0, 0)
-        self.key = ColourKey(footer)
-        self.sets: SetsPicture | None = None
+        super().__init__(SetsPanel, "Map of the cache sets")
 
-    def show_sets(self, sets: SetsPicture, reported: tuple[LevelReport, LevelReport], view: Viewpoint) -> None:
-        self.sets = sets
-        look, grid = Look.of(sets), sets.before.grid
-        for panel, data, counts in zip(self.panels, (sets.before, sets.after), reported, strict=True):
-            panel.show(data, look, counts)
-        look.show_key(self.key, sets)
+    def show_sets(self, scene: Scene, look: Look) -> None:
+        view, grid, maps = scene.view, scene.data.before.grid, scene.side_data
+        self.show_sides(scene.side_names, hides_figures=scene.hides_figures)
+        for side, panel in self.shown.items():
+            panel.show_map(maps[side], look, getattr(scene.report, side).level(scene.level.name))
+        look.show_key(self.key, list(maps.values()), hides_figures=scene.hides_figures)
         across, up = (self.across.start, self.across.length), (self.up.start, self.up.length)
         if not self.is_ahead_of(view.sets_region):
             in_view = sets_in_view(grid.level, view.sets_region)
@@ -214,16 +214,10 @@ class SetsFigure(MapFigure):
         self.show_view()
 
     def show_view(self) -> None:
-        if self.sets:
-            for panel, data in zip(self.panels, (self.sets.before, self.sets.after), strict=True):
-                start, end = (time * max(data.grid.accesses, 1) / self.across.total for time in self.across.ends)
+        for panel in self.shown.values():
+            if panel.data:
+                start, end = (time * max(panel.data.grid.accesses, 1) / self.across.total for time in self.across.ends)
                 panel.show_view((start, end), self.up.ends, self.selection)
 
     def region(self) -> AskedRegion:
         return *self.across.rounded, *((0, 0) if self.up.length >= self.up.total else self.up.rounded)
-
-    def on_hover(self, position: QPointF) -> None:
-        super().on_hover(position)
-        for panel in self.panels:
-            if panel.bars.plot.vb.sceneBoundingRect().contains(position):
-                self.hovered.emit(panel.describe_bar(panel.bars.plot.vb.mapSceneToView(position).y()))

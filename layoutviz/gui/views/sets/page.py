@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox
 
-from layoutviz.gui.views.controls import ClassBar, ThreadChooser
-from layoutviz.gui.views.headline import levels_named
+from layoutviz.gui.views.controls import ClassChoosers, ThreadChooser
 from layoutviz.gui.views.page import LARGEST_INT, Page, Rows
 from layoutviz.gui.views.sets.figure import SetsFigure
-from layoutviz.gui.views.sets.look import Look, object_at
-from layoutviz.gui.widgets.controls import tooltip
+from layoutviz.gui.views.sets.look import DrawnMap, Look, object_at
+from layoutviz.gui.widgets.controls import digit_width, tooltip
 from layoutviz.study.views.sets.colourings import OCCUPANCY
 from layoutviz.study.views.sets.picture import SETS_COLOURINGS, SetsPicture
 from layoutviz.study.views.viewpoint import Scene
@@ -25,19 +26,20 @@ class SetsPage(Page[SetsFigure]):
         self.window_box = QSpinBox(maximum=LARGEST_INT)
         self.window_box.setKeyboardTracking(False)
         self.window_box.setSpecialValueText("automatic")
+        self.window_box.setSuffix(" accesses")
+        self.window_box.setMaximumWidth(18 * digit_width(self))
         self.window_box.setToolTip(tooltip("Accesses in one column. Automatic (0) fits the whole run, or the zoom."))
         self.window_box.valueChanged.connect(lambda length: self.edited.emit("window", length or None))
         self.figure.region_asked.connect(lambda region: self.edited.emit("sets_region", region))
-        self.classes = ClassBar("sets_colouring", SETS_COLOURINGS)
-        self.classes.edited.connect(self.edited)
+        self.classes = ClassChoosers(self, "sets_colouring", SETS_COLOURINGS)
         self.threads = ThreadChooser(self)
         self.add_control("", self.threads)
-        self.add_control("", self.classes)
-        self.add_control("accesses per column", self.window_box)
+        self.controls.extras.append(self.add_control("column", self.window_box))
 
-    def fill(self, scene: Scene) -> None:
+    def show_scene(self, scene: Scene, compared: Sequence[Scene]) -> None:
         self.threads.show_choices(scene)
-        self.figure.show_sets(scene.data, levels_named(scene.report, scene.level.name), scene.view)
+        drawn = [DrawnMap(other.data, data) for other in compared for data in other.side_data.values()]
+        self.figure.show_sets(scene, Look.of(scene.data, drawn))
         self.classes.show_choices(scene.data.key, scene.data.colouring)
         if not self.window_box.hasFocus():
             with QSignalBlocker(self.window_box):
@@ -51,7 +53,7 @@ class SetsPage(Page[SetsFigure]):
         where = ["object", "band"] if is_banded else ["first set", "sets"]
         figures = [Look.of(sets).plural, *(["ways in use"] if has_ways else names)]
         rows: Rows = [["side", "first access", "window", *where, *figures, "estimated from"]]
-        for side, data in (("before", sets.before), ("after", sets.after)):
+        for side, data in scene.side_data.items():
             grid, nothing = data.grid, np.zeros_like(data.cells)
             others = [data.ways] if has_ways else [data.parts.get(part, nothing) for part in range(len(names))]
             columns, places = np.nonzero((data.ways if has_ways else data.cells).T)

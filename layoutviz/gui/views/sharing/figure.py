@@ -7,26 +7,15 @@ show the line's accesses over time, with an arrow wherever one has to fetch the 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise, product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
 
-from layoutviz.gui.drawing.canvas import (
-    CENTRE,
-    LEFT,
-    RIGHT,
-    TEXT_HEIGHT,
-    TITLE_HEIGHT,
-    UNUSED,
-    VEIL,
-    Brushes,
-    SidePanel,
-    Spot,
-    text_width,
-)
+from layoutviz.gui.drawing.canvas import CENTRE, LEFT, RIGHT, TEXT_HEIGHT, UNUSED, VEIL, Brushes, text_width
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK
+from layoutviz.gui.drawing.sides import TITLE_HEIGHT, Heading, SidePanel, Spot
 from layoutviz.gui.views.bytes.figure import percent
 from layoutviz.gui.widgets.palette import BETTER, FALSE_SHARING_INK, THREAD_COLOURS, TRUE_SHARING_INK, tint
 from layoutviz.study.views.places import hex_address
@@ -101,19 +90,20 @@ def _row_height_for(lines: list[SharedLine], room: float) -> float:
 class SharingPanel(SidePanel):
     """Draws one side. The page scrolls it through `first_line`."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
+    def __init__(self, parent: Any) -> None:
+        super().__init__(parent)
         self.data: SharingPicture | None = None
         self.side: SharingSide
+        self.compared: Sequence[SharingSide] = ()  # all the sides on the screen, which are drawn to one scale
         self.first_line = 0
 
     # Where things are
 
     @property
     def _row_height(self) -> float:
-        """The height of a row on both sides. The first line, or its threads apart, must fit; spare room is used up."""
+        """The height of a row on all sides. The first line, or its threads apart, must fit; spare room is used up."""
         assert self.data
-        room, sides = self.rect().height() - _TOP, (self.data.before, self.data.after)
+        room, sides = self.rect().height() - _TOP, self.compared
         rows = max([min(self.data.threads, 4), *(len(side.lines[0].rows) for side in sides if side.lines)])
         least = min(max((room - max(rows * _GAP, _CAPTION + _GAP)) / rows, _LOWEST_ROW), _USUAL_ROW)
         filling = min(_row_height_for(side.lines[: _fitting(side.lines, least, room)], room) for side in sides)
@@ -148,49 +138,55 @@ class SharingPanel(SidePanel):
 
     # Drawing
 
-    def draw(self, brushes: Brushes) -> None:
+    def heading(self) -> Heading:
+        if not (data := self.data):
+            return Heading()
+        if self.hides_figures:
+            return Heading((f"The cache lines of {counted(data.threads, 'thread')}",))
+        side = self.side
+        about = "about " if side.is_estimate else ""
+        amounts = about + counted(side.misses, "coherence miss"), about + counted(side.misses, "miss")
+        words, ink = verdict(side.false_sharing, side.true_sharing)
+        if data.threads == 1:
+            return Heading(("one thread shares nothing",), _details(side))
+        if not side.misses:
+            title = "the estimate shows no sharing" if side.is_estimate else "no line passes between cores"
+            return Heading((title,), _details(side), BETTER)
+        if side.is_slight:
+            words, ink = "little sharing", BETTER
+        return Heading(tuple(f"{words}: {amount}" for amount in amounts), _details(side), ink)
+
+    def draw_body(self, brushes: Brushes) -> None:
         if not (data := self.data):
             return
-        self._draw_heading(brushes, data)
+        if not self.hides_figures:
+            self._draw_total(brushes)
         boxes = list(self.boxes())
         if not boxes:
-            brushes.text(self.rect(), "The threads write nothing.", CENTRE, FAINT_INK)
+            brushes.sentence(self.body, "The threads write nothing.")
             return
-        about_boxes = f"one box is one cache line of {data.line_bytes} B"
-        if text_width(about_boxes) >= boxes[0].bytes.width():
-            about_boxes = f"a box is a line of {data.line_bytes} B"
-        for area, words in (
-            (boxes[0].bytes, about_boxes),
-            (boxes[0].history, f"time: {counted(data.span, 'access')} →"),
-        ):
-            brushes.text(QRectF(area.left(), _TOP - TEXT_HEIGHT - 2, area.width(), TEXT_HEIGHT), words, LEFT, FAINT_INK)
+        about_boxes = f"one box is one cache line of {data.line_bytes} B", f"a box is a line of {data.line_bytes} B"
+        about_time = f"time: {counted(data.span, 'access')} →", "time →"
+        for area, wordings in ((boxes[0].bytes, about_boxes), (boxes[0].history, about_time)):
+            above = QRectF(area.left(), _TOP - TEXT_HEIGHT - 2, area.width(), TEXT_HEIGHT)
+            brushes.fitting_text(above, wordings, colour=FAINT_INK)
         for box in boxes:
             self._draw_line(brushes, box)
             self._draw_history(brushes, box)
 
-    def _draw_heading(self, brushes: Brushes, data: SharingPicture) -> None:
-        side = self.side
-        misses = ("about " if side.is_estimate else "") + counted(side.misses, "coherence miss")
-        words, ink = verdict(side.false_sharing, side.true_sharing)
-        if data.threads == 1:
-            title, ink = "one thread shares nothing", INK
-        elif not side.misses:
-            title, ink = "the estimate shows no sharing" if side.is_estimate else "no line passes between cores", BETTER
-        elif side.is_slight:
-            title, ink = f"little sharing: {misses}", BETTER
-        else:
-            title = f"{words}: {misses}"
-        self.draw_title(brushes, title, _detail(side), ink)
-        bar = QRectF(4, TITLE_HEIGHT, self.rect().width() - 8, _BAR)
+    def _draw_total(self, brushes: Brushes) -> None:
+        """Draws the side's coherence misses as a bar, on the scale of the side with the most."""
+        side, bar = self.side, QRectF(4, TITLE_HEIGHT, self.rect().width() - 8, _BAR)
+        if all(other.is_slight for other in self.compared):
+            return
         brushes.fill(bar, _PAPER)
-        scale, left = bar.width() / max(data.before.misses, data.after.misses, 1), bar.left()
-        if not (data.before.is_slight and data.after.is_slight):
-            for count, colour in ((side.false_sharing, FALSE_SHARING_INK), (side.true_sharing, TRUE_SHARING_INK)):
-                brushes.fill(QRectF(left, bar.top(), count * scale, _BAR), colour)
-                left += count * scale
+        scale, left = bar.width() / max(1, *(other.misses for other in self.compared)), bar.left()
+        for count, colour in ((side.false_sharing, FALSE_SHARING_INK), (side.true_sharing, TRUE_SHARING_INK)):
+            brushes.fill(QRectF(left, bar.top(), count * scale, _BAR), colour)
+            left += count * scale
 
     def _draw_line(self, brushes: Brushes, box: LineBox) -> None:
-        line, is_contested = box.line, _has_caption(box.line)
+        line, is_contested = box.line, _has_caption(box.line) and not self.hides_figures
         brushes.fill(box.bytes, _PAPER)
         for row in line.rows:
             area = box.row(box.bytes, row.thread)
@@ -264,9 +260,9 @@ class SharingPanel(SidePanel):
                 return self._byte_spot(box, point)
             distances = {touch: (self.point_of(box, touch) - point).manhattanLength() for touch in box.line.touches}
             if distances and distances[touch := min(distances, key=distances.__getitem__)] <= _NEAR:
-                text = (
-                    f"thread {touch.thread}: {self.side.labels.get(touch.site, 'access')} is {OUTCOMES[touch.outcome]}"
-                )
+                text = f"thread {touch.thread}: {self.side.labels.get(touch.site, 'access')}"
+                if not self.hides_figures:
+                    text += f" is {OUTCOMES[touch.outcome]}"
                 return Spot(text, self.side.selections[touch.site])
         return None
 
@@ -278,6 +274,8 @@ class SharingPanel(SidePanel):
                     what = f"thread {row.thread} {'writes' if use.is_written else 'reads'} {use.name}"
                     where = f"bytes {use.low} to {use.high - 1} of the line at {hex_address(line.address)}"
                     return Spot(f"{what}, {where}, by {listed(labels_of(self.side, use), 3)}", use.selection)
+        if self.hides_figures:
+            return Spot(f"the line at {hex_address(line.address)}")
         counts = f"{counted(line.false_sharing, 'miss')} by false sharing and {line.true_sharing:,} by true sharing"
         within = f" in {self.side.basis}" if self.side.basis else ""
         return Spot(f"the line at {hex_address(line.address)} has {counts}{within}")
@@ -288,7 +286,8 @@ def labels_of(side: SharingSide, use: ByteUse) -> list[str]:
     return list(dict.fromkeys(side.labels.get(site, "access") for site in use.sites))
 
 
-def _detail(side: SharingSide) -> str:
+def _details(side: SharingSide) -> tuple[str, ...]:
+    """Returns wordings of the heading's second line, the longest first."""
     facts = []
     if side.false_sharing and side.true_sharing:
         facts.append(f"{side.false_sharing:,} false, {side.true_sharing:,} true")
@@ -298,7 +297,8 @@ def _detail(side: SharingSide) -> str:
         facts.append("no line passes between cores")
     else:
         facts.append("each core keeps the lines that it writes")
-    return "; ".join(facts) + (f" in {side.basis}" if side.basis else "")
+    within = f" in {side.basis}" if side.basis else ""
+    return "; ".join(facts) + within, facts[-1] + within, facts[-1] + (" in a sample" if within else "")
 
 
 def _name_uses(brushes: Brushes, row: QRectF, cells: list[QRectF], uses: tuple[ByteUse, ...]) -> None:

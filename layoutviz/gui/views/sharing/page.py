@@ -2,50 +2,57 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtGui import QWheelEvent
 
-from layoutviz.gui.drawing.canvas import PairFigure
+from layoutviz.gui.drawing.key import Key, key_entry
+from layoutviz.gui.drawing.sides import SidesFigure
 from layoutviz.gui.views.controls import fit_scroll_bar
-from layoutviz.gui.views.page import Page, Rows
+from layoutviz.gui.views.page import Page, Rows, all_side_data
 from layoutviz.gui.views.sharing.figure import SharingPanel, labels_of
 from layoutviz.gui.widgets.palette import FALSE_SHARING_INK, TRUE_SHARING_INK
 from layoutviz.study.views.places import hex_address
-from layoutviz.study.views.sharing.picture import SharingPicture
 from layoutviz.study.views.viewpoint import Scene
 
-_KEY = " &nbsp;&nbsp; ".join([
-    "■ ● written", "□ ○ read", "▬ the core keeps the line",
-    f'<b style="color:{FALSE_SHARING_INK}">\\ a miss: another core wrote other bytes</b>',
-    f'<b style="color:{TRUE_SHARING_INK}">\\ it wrote the same bytes</b>',
-])  # fmt: skip
+_KEY = [
+    key_entry("■&nbsp;●", "written"),
+    key_entry("□&nbsp;○", "read"),
+    key_entry(f'<b style="color:{FALSE_SHARING_INK}">╲</b>', "a miss: another core wrote other bytes"),
+    key_entry(f'<b style="color:{TRUE_SHARING_INK}">╲</b>', "it wrote the same bytes"),
+    key_entry("▬", "the core keeps the line"),
+]
 
 
-class _SharingFigure(PairFigure[SharingPanel]):
+class _SharingFigure(SidesFigure[SharingPanel]):
     """Passes the wheel on to its page's scroll bar."""
 
     def __init__(self, page: SharingPage) -> None:
-        super().__init__(SharingPanel, spacing=20)
+        super().__init__(SharingPanel, Key(one_line_from=700))
         self._page = page
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._page.position.setValue(self._page.position.value() - int(np.sign(event.angleDelta().y())))
 
 
-class SharingPage(Page[PairFigure[SharingPanel]]):
-    """Shows both sides, and scrolls through their lines together."""
+class SharingPage(Page[SidesFigure[SharingPanel]]):
+    """Shows the sides, and scrolls through their lines together."""
 
     def __init__(self) -> None:
         super().__init__(_SharingFigure(self))
-        self.figure.key.setText(_KEY)
+        self.figure.key.show_entries(_KEY)
         self.position = self.add_scroll_bar("lines")
         self.position.valueChanged.connect(self._move)
-        self.figure.panels[0].geometryChanged.connect(self._fit)
+        for panel in self.figure.panels:
+            panel.geometryChanged.connect(self._fit)
 
-    def fill(self, scene: Scene) -> None:
-        data: SharingPicture = scene.data
-        for panel, side in zip(self.figure.panels, (data.before, data.after), strict=True):
-            panel.data, panel.side = data, side
+    def show_scene(self, scene: Scene, compared: Sequence[Scene]) -> None:
+        for panel in self.figure.panels:
+            panel.data = None
+        self.figure.show_sides(scene.side_names, hides_figures=scene.hides_figures)
+        for side, panel in self.figure.shown.items():
+            panel.data, panel.side, panel.compared = scene.data, scene.side_data[side], all_side_data(compared)
         self._fit()
         self._move()
 
@@ -61,11 +68,10 @@ class SharingPage(Page[PairFigure[SharingPanel]]):
 
     def table(self, scene: Scene) -> Rows:
         """Returns a row for each use of some bytes by a thread. The misses are those of its whole line."""
-        data: SharingPicture = scene.data
         rows: Rows = [
             ["side", "line", "false sharing", "true sharing", "thread", "use", "name", "offset", "bytes", "by", "from"]
         ]
-        for name, side in (("before", data.before), ("after", data.after)):
+        for name, side in scene.side_data.items():
             for line in side.lines:
                 about_line = name, hex_address(line.address), line.false_sharing, line.true_sharing
                 for row in line.rows:

@@ -13,6 +13,7 @@ from layoutviz.engine.machine.observers.logs import HIT, WRITE
 from layoutviz.engine.machine.policies import policy_of
 from layoutviz.gui.drawing.canvas import CENTRE, RIGHT, Brushes, Canvas
 from layoutviz.gui.drawing.plotting import FAINT_INK, INK, Figure
+from layoutviz.gui.views.page import AFTER_PREDICTION
 from layoutviz.gui.views.step.grid import OUTCOME_COLOURS, SET_INK, HoverArea, WayGrid
 from layoutviz.gui.widgets.palette import tint
 from layoutviz.study.accesses.selection import NOTHING, Selection
@@ -34,7 +35,7 @@ class StepCanvas(Canvas):
         self.story: Story | None = None
         self.table: SetTable | None = None
         self.message = self.scope = self.notice = ""
-        self.selection = NOTHING
+        self.selection, self.hides_figures = NOTHING, False
         self.spots: list[HoverArea] = []
         self.shown_sets = range(0)
 
@@ -59,12 +60,13 @@ class StepCanvas(Canvas):
             outlet = self._draw_address(brushes, story, QRectF(0, _TITLE, left, _ADDRESS - 8))
             self._draw_verdict(brushes, story, QRectF(left + 12, _TITLE, whole.width() - left - 12, _ADDRESS))
             grid = WayGrid(whole.adjusted(0, _TITLE + _ADDRESS, 0, -_FOOT), story, self.table, self.selection)
-            grid.draw(brushes)
+            grid.draw(brushes, hides_outcome=self.hides_figures)
             self._draw_wires(brushes, story, grid, outlet)
-            self._draw_totals(brushes, story, QRectF(0, whole.bottom() - _FOOT, whole.width(), _FOOT))
+            if not self.hides_figures:
+                self._draw_totals(brushes, story, QRectF(0, whole.bottom() - _FOOT, whole.width(), _FOOT))
             self.spots, self.shown_sets = [*self.spots, *grid.spots], grid.sets
         else:
-            brushes.shrinking_text(whole, self.message, 15, FAINT_INK, CENTRE)
+            brushes.sentence(whole, self.message)
         brushes.painter.restore()
 
     def _draw_title(self, brushes: Brushes, story: Story, area: QRectF) -> None:
@@ -140,17 +142,19 @@ class StepCanvas(Canvas):
 
     def _draw_verdict(self, brushes: Brushes, story: Story, area: QRectF) -> None:
         colour = OUTCOME_COLOURS[story.main.kind] if story.main else FAINT_INK
-        badge = QRectF(area.left(), area.top() + 2, min(area.width() * 0.28, 150), area.height() - 10)
+        spread = f"It spans {story.spread}. " if story.spread else ""
+        outcome, words = story.outcome, f"{spread}{story.reason}\n{story.consequence}".strip()
+        if self.hides_figures:
+            colour, outcome, words = FAINT_INK, "?", f"Hit or miss? {AFTER_PREDICTION}"
+        badge = QRectF(area.left(), area.top() + 2, min(max(area.width() * 0.28, 80), 150), area.height() - 10)
         brushes.fill(badge, tint(colour, 0.16))
         brushes.frame(badge, colour, 2)
-        *first, last = story.outcome.split()
+        *first, last = outcome.split()
         lines = [(" ".join(first), 13), (last, 18)] if first else [(last, 18)]
-        for place, (words, size) in enumerate(lines):
+        for place, (text, size) in enumerate(lines):
             tall = (badge.height() - 4) / len(lines)
             part = QRectF(badge.left() + 3, badge.top() + 2 + place * tall, badge.width() - 6, tall)
-            brushes.shrinking_text(part, words, size, colour, CENTRE, bold=True)
-        spread = f"It spans {story.spread}. " if story.spread else ""
-        words = f"{spread}{story.reason}\n{story.consequence}".strip()
+            brushes.shrinking_text(part, text, size, colour, CENTRE, bold=True)
         rest = area.adjusted(badge.width() + 10, 0, 0, -2)
         font, flags = QFont(), Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
         for pixels in range(14, 8, -1):
@@ -208,7 +212,9 @@ class StepFigure(Figure):
     def show_story(self, story: Story | None, table: SetTable | None, message: str = "") -> None:
         if story and table:
             table.go_through(story.position - story.block.start)
-            message = f"{story.action}, {story.outcome}. {story.reason} {story.consequence}"
+            message = story.action
+            if not self.canvas.hides_figures:
+                message += f", {story.outcome}. {story.reason} {story.consequence}"
         self.canvas.story, self.canvas.table = story, table
         self.canvas.message = message
         self.setAccessibleDescription(message)

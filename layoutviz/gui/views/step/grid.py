@@ -77,7 +77,7 @@ class WayGrid:
     def _colour(self, owner: NamedObject | None) -> str:
         return UNUSED if not owner or self._is_faded(owner) else GROUP_COLOURS[owner.rank % len(GROUP_COLOURS)]
 
-    def draw(self, brushes: Brushes) -> None:
+    def draw(self, brushes: Brushes, *, hides_outcome: bool) -> None:
         story, room = self.story, self.columns * self.folds
         touched = {touch.line: touch.kind for touch in reversed(story.touches)}
         self._draw_headings(brushes)
@@ -91,7 +91,8 @@ class WayGrid:
             for place, way in enumerate(ways):
                 self._draw_way(brushes, self._cell(number, place), way)
                 if way and way.line in touched:
-                    brushes.frame(self._cell(number, place), OUTCOME_COLOURS[touched[way.line]], 3)
+                    colour = INK if hides_outcome else OUTCOME_COLOURS[touched[way.line]]
+                    brushes.frame(self._cell(number, place), colour, 3)
             if hidden := self.level.ways - len(ways):
                 brushes.shrinking_text(self._cell(number, room - 1), f"{hidden:,} more", 12, FAINT_INK, CENTRE)
         victims = {set_of(touch.line, self.level): touch for touch in (*story.touches, story.main) if touch}

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QSlider, QTabBar, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QLineEdit, QSlider, QTabBar, QToolButton
 
 from layoutviz.gui.views.controls import ThreadChooser
-from layoutviz.gui.views.page import Page, Rows
+from layoutviz.gui.views.page import ControlRow, Page, Rows
 from layoutviz.gui.views.step.figure import StepFigure
-from layoutviz.gui.widgets.controls import row_of, timer_for, tool_button
+from layoutviz.gui.widgets.controls import timer_for, tool_button
 from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.views.step.picture import GOALS, SIDES, SetTable, StepBlock, Stepping
 from layoutviz.study.views.step.step_story import Story, story_rows
@@ -75,20 +76,22 @@ class PositionBox(QLineEdit):
 
     def show_position(self, position: int, last: int) -> None:
         self._position = position
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance(f"{max(last, 999):,}") + 16)
+        width = self.fontMetrics().horizontalAdvance(f"{max(last, 999_999):,}") + 16
+        self.setFixedWidth(max(width, self.minimumWidth()))  # it never shrinks, lest the buttons beside it move
         self.setToolTip(f"The access's number, from 0 to {last:,}")
         if not self.isModified():
             self.setText(f"{position:,}")
 
 
-class StepBar(QWidget):
+class StepBar(ControlRow):
     """The row of controls. The page connects them."""
 
     def __init__(self, threads: ThreadChooser) -> None:
-        super().__init__()
+        super().__init__(margins=(6, 1, 6, 1), spacing=3)
         self.first, self.last = _button("|◀", "First access", "Home"), _button("▶|", "Last access", "End")
         self.back, self.forward = _button("◀", "Step back", "Left"), _button("▶", "Step on", "Right")
         self.play = _button("Play", "Play or pause", "Space")
+        self.play.setFixedWidth(self.fontMetrics().horizontalAdvance("Pause") + 18)
         self.earlier = _button("◀◀", "Go to the previous", "Shift with M, C or P")
         self.later = _button("▶▶", "Go to the next", "M for a miss, C for a conflict miss, P for a picked access")
         self.slider, self.number = Scrubber(), PositionBox()
@@ -102,9 +105,11 @@ class StepBar(QWidget):
             box.setAccessibleName(name)
             box.setToolTip(name)
         self.speed.setCurrentIndex(_SPEEDS.index(_FIRST_SPEED))
-        transport = self.first, self.back, self.play, self.forward, self.last, self.speed, (self.slider, 1), self.number
-        search = self.earlier, self.goal, self.later
-        self.setLayout(row_of(*transport, *search, self.side, threads, margins=(6, 1, 6, 1), spacing=3))
+        transport = self.first, self.back, self.play, self.forward, self.last, self.speed, self.slider, self.number
+        self.search = self.earlier, self.goal, self.later
+        for control in (*transport, *self.search, self.side, threads):
+            self.row.addWidget(control, 1 if control is self.slider else 0)
+        self.extras = [self.first, self.last, self.speed, *self.search]  # each has a key
 
 
 class StepPage(Page[StepFigure]):
@@ -152,7 +157,7 @@ class StepPage(Page[StepFigure]):
 
     # What the worker sends
 
-    def fill(self, scene: Scene) -> None:
+    def show_scene(self, scene: Scene, compared: Sequence[Scene]) -> None:
         old, wanted = self._data, scene.view.step
         data = self._data = scene.data
         is_same_run = old is not None and old.subject == data.subject
@@ -170,6 +175,9 @@ class StepPage(Page[StepFigure]):
         self.bar.side.setVisible(data.has_sides)
         self.threads.show_choices(scene)
         self.controls.setEnabled(data.length > 0)
+        for control in self.bar.search:
+            control.setEnabled(not scene.hides_figures)
+        self.figure.canvas.hides_figures = scene.hides_figures
         side = f", {data.side} the passes" if data.has_sides else ""
         self.figure.canvas.scope = f"{side}, {data.note}" if data.block and data.note else side
         if data.block and not self._search:
@@ -261,7 +269,6 @@ class StepPage(Page[StepFigure]):
             return
         self.go_to(0 if self.position == self._end else self.position)
         self.bar.play.setText("Pause")
-        self.bar.play.setMinimumWidth(self.bar.play.sizeHint().width())
         self.player.start()
 
     def _set_pace(self) -> None:
@@ -281,7 +288,9 @@ class StepPage(Page[StepFigure]):
         """Goes to the next access that meets a goal (direction 1), or to the previous (-1), in whichever block."""
         self.bar.goal.setCurrentIndex(GOALS.index(goal))
         self._take_keys()
-        if goal == GOALS[2] and not self._selection:
+        if self.figure.canvas.hides_figures:
+            self._show("Make your prediction first.")
+        elif goal == GOALS[2] and not self._selection:
             self._show("Nothing is picked: click an access or a way first.")
         elif self._holds(self.position):
             self._stop()
