@@ -70,6 +70,10 @@ def _pair(text: str) -> tuple[str, str]:
     return name.strip(), value
 
 
+def _name_or_pair(text: str) -> tuple[str, str | None]:
+    return _pair(text) if "=" in text else (text.strip(), None)
+
+
 def _words(text: str) -> str:
     """Turns hyphens into spaces, which saves the user from quoting."""
     return " ".join(text.replace("-", " ").split())
@@ -211,8 +215,13 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
         parser.add_argument("-v", "--verbose", action="store_true", help="add all findings and the long tables")
     if command == "sweep":
         formats.add_argument("--csv", action="store_true", help="print CSV")
-        text = "N=500:520, N=0:64:8, padding:pad=0:16, threads=1:8 or target=zen4,skylake; once or twice"
-        parser.add_argument("--vary", metavar="NAME=VALUES", type=_pair, action="append", required=True, help=text)
+        text = (
+            "N=500:520, -DN=0:64:8, L1.size=16K,32K, padding:pad=0:16, threads=1:8 or target=zen4,skylake; "
+            "a name alone takes values round its present one; once or twice"
+        )
+        parser.add_argument(
+            "--vary", metavar="NAME[=VALUES]", type=_name_or_pair, action="append", required=True, help=text
+        )
     if command in ("report", "sweep"):
         parser.add_argument(
             "--misses-only", action="store_true", help="leave out miss classes and write-backs, for speed"
@@ -290,11 +299,22 @@ def parse(argv: Sequence[str]) -> tuple[str, argparse.Namespace]:
     return "window", _options("window", argv)
 
 
+def _with_varied_macros_joined(words: Sequence[str]) -> list[str]:
+    """Makes one word of `--vary -DN=1:4`, whose second would otherwise be taken for a compiler flag."""
+    joined: list[str] = []
+    for word in words:
+        if joined[-1:] == ["--vary"] and word.startswith("-D"):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
 def _options(command: str, words: Sequence[str]) -> argparse.Namespace:
     """Parses a command's words. As for a compiler, files may stand between the flags."""
     parser = parser_for(command)
     words = [f"{flag[1]}={word[flag.end() :]}" if (flag := _LONG_PATH_FLAG.match(word)) else word for word in words]
-    options, extra = parser.parse_known_args(words)
+    options, extra = parser.parse_known_args(_with_varied_macros_joined(words))
     if extra and ("more_files" not in options or any(word.startswith("-") for word in extra)):
         parser.error(f"unrecognized arguments: {' '.join(extra)}")
     if extra:

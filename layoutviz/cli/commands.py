@@ -189,14 +189,15 @@ def advise(options: Namespace) -> int:
 def sweep(options: Namespace) -> int:
     from layoutviz.engine.trace.survey.survey import TAKING_TURNS
     from layoutviz.study.sweep import parse_values, points, run_sweep
+    from layoutviz.study.sweep.ranges import with_first_ranges
 
     def show_progress(done: int, total: int) -> None:
         print(f"\r{done:,} of {total:,}" if done < total else ERASE_LINE, end="", file=sys.stderr, flush=True)
 
-    axes = {name: parse_values(name, text) for name, text in options.vary}
-    jobs = points(
-        resolved(_given(options)), axes if len(axes) == len(options.vary) else {}, classify=not options.misses_only
-    )
+    settings = resolved(_given(options))
+    given = {name: None if text is None else parse_values(name, text) for name, text in options.vary}
+    axes = with_first_ranges(settings, Session(), given)
+    jobs = points(settings, axes if len(axes) == len(options.vary) else {}, classify=not options.misses_only)
     try:
         result = run_sweep(axes, jobs, None, show_progress if sys.stderr.isatty() else None)
     except InputError:
@@ -207,6 +208,8 @@ def sweep(options: Namespace) -> int:
     _say(_json(result) if options.json else as_text(result))
     assumptions = (text for row in result.rows if row.report for text in row.report.assumptions)
     for text in dict.fromkeys(re.sub(rf"\d+ (?={TAKING_TURNS})", "", text) for text in assumptions):
+        warn(text)
+    for text in result.warnings:
         warn(text)
     return 0
 

@@ -35,7 +35,8 @@ from layoutviz.study.opening import resolved
 from layoutviz.study.reports.report import LevelReport, Report
 from layoutviz.study.session import Evaluation, Session
 from layoutviz.study.settings import Settings, parse_extents, parse_number
-from layoutviz.study.sweep import MAX_POINTS, Sweep, points, run_sweep
+from layoutviz.study.sweep import MAX_POINTS, Sweep, Value, points, run_sweep
+from layoutviz.study.sweep.ranges import with_first_ranges
 from layoutviz.study.views.code.assembly import assembly_text
 from layoutviz.study.views.merge_groups import SHOWN_ACCESSES, MergeGroups, merge_groups
 from layoutviz.study.views.sets.set_occupancy import SetOccupancy, set_occupancy
@@ -50,6 +51,11 @@ class Simulation:
     """The counts that `simulate` returns, for each level."""
 
     levels: list[LevelReport]
+
+
+def _plain_values(values: Iterable[Value]) -> list[Value]:
+    """Returns the values of a sweep as Python's own numbers. It stops at one too many, since they may be endless."""
+    return [value.item() if isinstance(value, np.generic) else value for value in islice(values, MAX_POINTS + 1)]
 
 
 class Study:
@@ -92,19 +98,22 @@ class Study:
 
     def sweep(
         self,
-        vary: Mapping[str, Iterable[int | float | str]],
+        vary: Mapping[str, Iterable[int | float | str] | None],
         *,
         executor: Executor | None = None,
         classify: bool = True,
         progress: Callable[[int, int], None] | None = None,
         budget: float | None = None,
     ) -> Sweep:
-        """A report for each value of one or two settings: a parameter, `PASS:OPTION`, `threads` or `target`."""
-        axes = {
-            name: [value.item() if isinstance(value, np.generic) else value for value in islice(values, MAX_POINTS + 1)]
-            for name, values in vary.items()
-        }
-        jobs = points(self._within(budget).settings, axes, classify=classify, origin=self._session)
+        """Returns a report for each value of one or two settings. With None the values lie round the present one.
+
+        A setting is a parameter, a macro such as `-DN`, `L1.size`, `L1.ways`, `L1.line`, `PASS:OPTION`, `threads` or
+        `target`.
+        """
+        settings = self._within(budget).settings
+        given = {name: None if values is None else _plain_values(values) for name, values in vary.items()}
+        axes = with_first_ranges(settings, self._session, given)
+        jobs = points(settings, axes, classify=classify, origin=self._session)
         return run_sweep(axes, jobs, executor, progress)
 
     def emit(self, *, asm: bool = False) -> str:

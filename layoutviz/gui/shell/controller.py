@@ -290,7 +290,8 @@ class Controller(QObject):
         if not (results := self._view.results):
             return
         try:
-            settings = with_values(results.settings, values, varies_threads=results.can_vary_threads)
+            target = results.scene.target
+            settings = with_values(results.settings, values, varies_threads=results.can_vary_threads, target=target)
         except LayoutvizError as error:
             self._banner.say(str(error))
         else:

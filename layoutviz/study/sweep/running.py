@@ -1,75 +1,39 @@
-"""Reports over a range of one or two settings."""
+"""Runs the points of a sweep, and gathers their reports."""
 
 from __future__ import annotations
 
 import multiprocessing
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
-from dataclasses import dataclass, field, replace
-from itertools import islice, product
+from dataclasses import dataclass, field
+from itertools import product
 from math import prod
 from typing import Any
 
 from layoutviz.errors import InputError, LayoutvizError, UsageError
-from layoutviz.pipeline.options import format_pass_text, parse_pass_text, with_option
 from layoutviz.plugin.discovery import Registry
 from layoutviz.process import end_with_parent, holding_interrupts
 from layoutviz.readers.detect import Opened
+from layoutviz.readers.macros import Macro
 from layoutviz.study.reports.report import SCHEMA, Report
-from layoutviz.study.session import Evaluation, Session
-from layoutviz.study.settings import Settings, parse_number, parse_threads
-
-MAX_POINTS = 10_000
-THREADS = "threads"
-Value = int | float | str
-Axes = Mapping[str, Sequence[Value]]
-
-
-def parse_values(name: str, text: str) -> list[Value]:
-    """Reads `500:520` with both ends, `0:64:8`, or `a,b,c`."""
-    if name == "target" or ":" not in text:
-        items = [item.strip() for item in text.split(",") if item.strip()]
-        return [int(item) if item.lstrip("-").isdecimal() else item for item in items]
-    numbers = [parse_number(name, part) for part in text.split(":")]
-    if len(numbers) > 3 or not all(isinstance(number, int) for number in numbers) or numbers[2:] == [0]:
-        raise UsageError(f"{name}={text}: write a range as FIRST:LAST or FIRST:LAST:STEP, in whole numbers")
-    first, last, step = map(int, (*numbers, 1)[:3])
-    step = abs(step) if last >= first else -abs(step)
-    return list(islice(range(first, last + (1 if step > 0 else -1), step), MAX_POINTS + 1))
-
-
-def can_vary_threads(evaluation: Evaluation) -> bool:
-    """Tells whether the name `threads` means their number: the code starts threads, and has no argument so called."""
-    binding = evaluation.binding
-    if not (binding and binding.uses_threads):
-        return False
-    return all(parameter.name != THREADS for parameter in binding.parameters(None))
-
-
-def with_values(settings: Settings, values: Mapping[str, Value], *, varies_threads: bool) -> Settings:
-    """Returns the settings at one point. `varies_threads` is what `can_vary_threads` says of the input."""
-    for name, value in values.items():
-        if name == THREADS and varies_threads:
-            settings = replace(settings, threads=parse_threads(str(value)))
-        else:
-            settings = _with_value(settings, name, value)
-    return settings
-
-
-def _with_value(settings: Settings, name: str, value: Value) -> Settings:
-    """Sets `name`, which is `target`, a parameter, or `PASS:OPTION`. A pass that the pipeline lacks is appended."""
-    if name == "target":
-        return replace(settings, target=str(value))
-    if ":" not in name:
-        return replace(settings, args={**settings.args, name: parse_number(name, str(value))})
-    pass_name, _, option = name.partition(":")
-    parsed = [parse_pass_text(text) for text in settings.passes]
-    if all(listed != pass_name for listed, _ in parsed):
-        parsed.append((pass_name, {}))
-    last = max(position for position, (listed, _) in enumerate(parsed) if listed == pass_name)
-    parsed[last] = pass_name, with_option(parsed[last][1], option, str(value))
-    return replace(settings, passes=tuple(format_pass_text(listed, options) for listed, options in parsed))
+from layoutviz.study.session import Session
+from layoutviz.study.settings import Settings
+from layoutviz.study.sweep.axes import (
+    MACRO_PREFIX,
+    MAX_POINTS,
+    THREADS,
+    Axes,
+    Value,
+    can_vary_threads,
+    check_macro,
+    geometry_named,
+    how_to_make_settable,
+    macros_for,
+    with_value,
+    with_values,
+)
 
 
 @dataclass(frozen=True)
@@ -89,16 +53,29 @@ class Point:
     settings: Settings
     values: dict[str, Value]
     classify: bool = True
+    macros: Mapping[str, Macro] = field(default_factory=dict)  # those that have the name of a varied setting
     in_memory: Mapping[str, Opened] = field(default_factory=dict)
     plugins: Registry | None = None
 
     def _applied(self, session: Session) -> Settings:
-        others = {name: value for name, value in self.values.items() if name != THREADS}
-        settings = with_values(self.settings, others, varies_threads=False)
-        if THREADS not in self.values:
+        settings, later = self.settings, {}  # what the later ones mean depends on the code and the target
+        for name, value in self.values.items():
+            if name == THREADS or geometry_named(name):
+                later[name] = value
+            elif name in self.macros and not self._is_parameter(session, name):
+                check_macro(settings, name, self.macros)
+                settings = with_value(settings, MACRO_PREFIX + name, value)
+            else:
+                settings = with_value(settings, name, value)
+        if not later:
             return settings
-        varies_threads = can_vary_threads(session.evaluate(settings))
-        return with_values(settings, {THREADS: self.values[THREADS]}, varies_threads=varies_threads)
+        evaluation = session.evaluate(settings)
+        varies_threads = THREADS in later and can_vary_threads(evaluation)
+        return with_values(settings, later, varies_threads=varies_threads, target=evaluation.target)
+
+    def _is_parameter(self, session: Session, name: str) -> bool:
+        binding = session.evaluate(self.settings).binding
+        return bool(binding and any(parameter.name == name for parameter in binding.parameters(None)))
 
     def run(self, session: Session) -> SweepRow:
         session.in_memory, session.plugins = dict(self.in_memory), self.plugins or session.plugins
@@ -118,24 +95,65 @@ class Sweep:
 
     axes: dict[str, list[Value]]
     rows: list[SweepRow]  # the last axis varies fastest
+    warnings: list[str] = field(default_factory=list)  # about macros that change nothing
 
     def to_json(self) -> dict[str, Any]:
         rows = [
             {"values": row.values, **(row.report.to_json() if row.report else {"error": row.error})}
             for row in self.rows
         ]
-        return {"schema": SCHEMA, "vary": self.axes, "rows": rows}
+        return {"schema": SCHEMA, "vary": self.axes, "rows": rows, "warnings": self.warnings}
 
 
-def points(settings: Settings, axes: Axes, *, classify: bool, origin: Session | None = None) -> list[Point]:
+def points(
+    settings: Settings,
+    axes: Axes,
+    *,
+    classify: bool,
+    origin: Session | None = None,
+    macros: Mapping[str, Macro] | None = None,
+) -> list[Point]:
+    """Returns a job for each point, or raises `UsageError`. `macros` are the input's, if they are known already."""
     if not 1 <= len(axes) <= 2:
         raise UsageError("a sweep varies one setting, or two different ones")
     if not 1 <= prod(map(len, axes.values())) <= MAX_POINTS:
         raise UsageError(f"a sweep has from 1 to {MAX_POINTS:,} points")
+    if macros is None:
+        macros = macros_for(settings)
+    names = [name.removeprefix(MACRO_PREFIX) for name in axes]
+    varied_macros = {name: macros[name] for name in names if name in macros}
+    for name in axes:
+        if name.startswith(MACRO_PREFIX):
+            check_macro(settings, name.removeprefix(MACRO_PREFIX), macros)
     shared = (origin.in_memory, origin.plugins) if origin else ()
     return [
-        Point(settings, dict(zip(axes, values, strict=True)), classify, *shared) for values in product(*axes.values())
+        Point(settings, dict(zip(axes, values, strict=True)), classify, varied_macros, *shared)
+        for values in product(*axes.values())
     ]
+
+
+def flat_macro_warnings(axes: Axes, rows: Sequence[SweepRow], macros: Mapping[str, Macro]) -> list[str]:
+    """Returns a sentence for each varied macro whose values all gave the same figures."""
+    warnings = []
+    for axis in axes:
+        name = axis.removeprefix(MACRO_PREFIX)
+        if (axis != name or name in macros) and _changes_nothing(axis, rows):
+            macro = macros.get(name)
+            cause = how_to_make_settable(macro) if macro and macro.place else "This function may not use it"
+            warnings.append(f"{axis} changes no figure. {cause}")
+    return warnings
+
+
+def _changes_nothing(axis: str, rows: Sequence[SweepRow]) -> bool:
+    """Tells whether some points differ in this setting alone, and all such points have the same figures."""
+    figures_by_others = defaultdict(list)
+    for row in rows:
+        if row.report:
+            others = tuple(value for name, value in row.values.items() if name != axis)
+            after = row.report.after
+            figures_by_others[others].append((after.loads, after.stores, after.levels, after.objects))
+    groups = [group for group in figures_by_others.values() if len(group) > 1]
+    return bool(groups) and all(figures == group[0] for group in groups for figures in group)
 
 
 _POOL_SESSION = Session()  # in our own pool each process runs one point at a time, and so can reuse its stages
@@ -164,7 +182,8 @@ def run_sweep(
         rows = _gather([executor.submit(_run_anywhere, job) for job in jobs], progress)
     if not any(row.report for row in rows):
         raise (UsageError if rows[0].is_usage_error else InputError)(rows[0].error)
-    return Sweep({name: list(values) for name, values in axes.items()}, rows)
+    warnings = flat_macro_warnings(axes, rows, jobs[0].macros)
+    return Sweep({name: list(values) for name, values in axes.items()}, rows, warnings)
 
 
 def _gather(futures: list[Future[SweepRow]], progress: Callable[[int, int], None] | None) -> list[SweepRow]:
