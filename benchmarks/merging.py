@@ -15,6 +15,8 @@ from layoutviz.study.session import Session
 
 # What these back ends tell LLVM's pass, so that neither side has wider accesses. The others are asked.
 ALIGNED = "vector_bits = 128\nmisaligned_vectors = false"
+# LLVM's pass forms vectors of any number of lanes, and leaves it to the back end to split them.
+ANY_LANES = f"instruction_set.odd_vector_bits = {list(range(24, 512, 8))}"
 RULES = {
     "riscv64": ALIGNED,
     "spir64": ALIGNED,
@@ -46,7 +48,7 @@ def rules_for(kernel):
     groups = " ".join(kernel.module.attribute_groups[group] for group in re.findall(r"#\d+", kernel.function.suffix))
     attributes = " ".join(re.findall(r'"(?:target-|tune-|prefer-vector|min-legal)[^"]*"="[^"]*"', groups))
     rules = RULES.get(triple.partition("-")[0]) or f"vector_bits = {widest(triple, attributes)}"
-    return f'triple = "{triple}"\n{rules}\ncache = [{{ size = "32K", ways = 8 }}]'
+    return f'triple = "{triple}"\n{rules}\n{ANY_LANES}\ncache = [{{ size = "32K", ways = 8 }}]'
 
 
 def accesses(settings):

@@ -82,6 +82,7 @@ class InstructionSet:
     name: str
     registers: int  # for integers and pointers
     register_bits: int
+    odd_vector_bits: tuple[int, ...]  # the widths of its loads and stores that are not powers of two
     modes: tuple[AddressingMode, ...]
     immediates: Range  # of an addition or a comparison
     immediate_shifts: tuple[int, ...]
@@ -127,6 +128,7 @@ class _InstructionSetTable(msgspec.Struct):
     default_target: str = ""  # for a GPU's code
     registers: Positive | None = None
     register_bits: Positive | None = None
+    odd_vector_bits: tuple[Positive, ...] | None = None
     immediates: tuple[int, int] | None = None
     immediate_shifts: tuple[Annotated[int, msgspec.Meta(ge=0, lt=64)], ...] | None = None
     free_truncation: bool | None = None

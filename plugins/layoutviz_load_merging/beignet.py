@@ -12,6 +12,7 @@ _MOST_LANES: dict[str, dict[types.Type, int]] = {
     "load": {types.I32: 4, types.F32: 4, types.IntType(16): 8, types.I8: 16},
     "store": {types.I32: 4, types.F32: 4},
 }
+_CUTS = 16, 8, 4, 3, 2  # lanes
 _MOST_CANDIDATES = 32
 _START_RULE = Reason(
     "start rule", "Beignet merges a run only if the access that it meets first is the run's lowest, and not repeated"
@@ -32,7 +33,7 @@ class Beignet(MergePolicy):
     """Tries the accesses that Beignet's load/store optimisation tries, and cuts them as it does.
 
     Legality is not Beignet's, which is unsound: a candidate must be able to move as it would under `Chains`. Alignment
-    is never a condition.
+    is never a condition, but a vector has a width that the target has.
     """
 
     def __init__(self, aliasing: Aliasing, target: Target) -> None:
@@ -59,7 +60,8 @@ class Beignet(MergePolicy):
                 continue
             aligned = alignments(run, self.aliasing) if run else {}
             while len(run) > 1:
-                count = next((count for count in (16, 8, 4) if count <= len(run)), len(run))
+                widths = self.widths(start)
+                count = next(lanes for lanes in _CUTS if lanes <= len(run) and widths.has(lanes * start.size))
                 merged.update(run[:count])
                 yield VectorPiece(run[:count], aligned[run[0]])
                 run = run[count:]
@@ -68,7 +70,7 @@ class Beignet(MergePolicy):
         access, widths = member.access, self.widths(member)
         if not _lanes(member):
             self.refused[access] = Reason("type", f"Beignet does not merge {access.opcode}s of {access.accessed_type}")
-        elif not widths.most_bytes:
+        elif not widths.has(2 * member.size):
             self.refused[access] = too_wide(member, widths)
         return access not in self.refused
 

@@ -3,7 +3,11 @@ import re
 import pytest
 
 import layoutviz
+from layoutviz.ir.parser import parse_module
+from layoutviz.llvm.assembly import assemble
+from layoutviz.targets.catalogue import find_target
 from support.merging import SIZES, assert_same_natively, causes, module, spelt
+from support.studies import by_object
 
 BYTES = " ".join(f"La{at}" for at in (8, *range(8), *range(9, 17)))
 SPIR = {"triple": "spir64", "spaces": {"a": 1, "b": 3, "q": 4}}  # global, local, generic
@@ -22,8 +26,8 @@ SCENARIOS = {
     "B3": ("Sa0 Sa1 La2", {}, "Sa0..1 La2", None),
     "B4": ("Sa0 op Sa1", {}, "Sa0..1", None),
     "B5": ("La0 La1 Sq0 La2", {}, "La0..1 Sq0 La2", None),
-    "B6": ("Sa0 Sa2 op Sa1", {}, "Sa0..2", None),
-    "B7": ("La0 La1 La2 La3 La5 La4", {"type_": "i8"}, "La0..5", "La0..3 La4..5"),
+    "B6": ("Sa0 Sa2 op Sa1", {}, "Sa2 Sa0..1", None),
+    "B7": ("La0 La1 La2 La3 La5 La4", {"type_": "i8"}, "La0..3 La4..5", None),
     "B8": ("La3 La2 La1 La0", {}, "La0..3", "La3 La2 La1 La0"),
     "B9": ("Sa0 Sq0 Sa1", {}, "Sa0 Sq0 Sa1", None),
     "B9 disjoint": ("Sa0 Sq0 Sa1", {"a": "noalias"}, "Sq0 Sa0..1", None),
@@ -34,7 +38,7 @@ SCENARIOS = {
     "B10 memcpy": ("La0 memcpy La1", {}, "La0 Lb0..1 Sq0..1 La1", None),
     "B11 generic": ("La0 Sq0 La1", SPIR, "La0 Sq0 La1", None),
     "B11 local": ("La0 Sb0 La1", SPIR, "La0..1 Sb0", None),
-    "B12": ("La0 La2 La1", {}, "La0..2", None),
+    "B12": ("La0 La2 La1", {}, "La0..1 La2", None),
     "B13": ("La0 Lb0 La1 Lb1", {}, "La0..1 Lb0..1", None),
     "five": (loads(5), {}, "La0..3 La4", None),
     "nine": (loads(9), {}, "La0..3 La4..7 La8", None),
@@ -59,7 +63,7 @@ def test_scenarios(merged, name, strategy):
 @pytest.mark.parametrize(
     ("steps", "settings", "expected", "why"),
     [
-        (loads(7), {}, "La0..3 La4..6", ""),
+        (loads(7), {}, "La0..3 La4..5 La6", "left over"),
         ("La0 La1 La0 La1", {}, "La0..1", ""),
         ("La0 Sa5 La1", {}, "La0..1 Sa5", "no neighbour"),
         ("La0 Sa9 La9 La1", {}, "La0..1 Sa9 La9", "no neighbour|stride"),
@@ -91,7 +95,7 @@ def test_what_chains_merge_and_why_not(merged, steps, settings, expected, why):
     [
         ("La0 " + "op " * 31 + "La1", "i32", "La0..1", ""),  # with the use of La0, 33 instructions on
         ("La0 " + "op " * 32 + "La1", "i32", "La0 La1", "window"),
-        (loads(15), "i8", "La0..7 La8..11 La12..14", ""),
+        (loads(15), "i8", "La0..7 La8..11 La12..13 La14", "left over"),
         (loads(9), "i16", "La0..7 La8", "left over"),
         ("La0 La0 La1", "i32", "La0 La0..1", "start rule"),
         ("La0 " + "La5 " * 30 + "La1", "i8", "La0..1" + " La5" * 30, "stride"),
@@ -130,6 +134,9 @@ NVPTX = 'triple = "nvptx64-nvidia-cuda"\nmisaligned_vectors = false'
         (NVPTX, 1, 4, loads(4), "i32", loads(4)),
         (NVPTX, 1, 16, "La1 La2 La3 La0 La4 La5 La6", "i32", "La0..3 La4..5 La6"),
         (NVPTX + "\nspaces.global.vector_bits = 256", 1, 32, loads(8), "i32", "La0..7"),
+        (GFX900, 1, 4, loads(7), "i32", "La0..3 La4..6"),
+        (R600, 1, 16, loads(3), "i32", "La0..1 La2"),
+        ("instruction_set.odd_vector_bits = [48]", 0, 4, loads(3), "i16", "La0..2"),
         ("", 0, 4, loads(4), "i32", "La0..3"),
     ],
 )
@@ -138,6 +145,34 @@ def test_widths_and_alignments_come_from_the_target(write, merged, rules, space,
     triple = rules.partition('"')[2].partition('"')[0]
     study = merged(module(steps, type_, spaces={"a": space}, triple=triple, align=align), target)
     assert spelt(study, SIZES[type_]) == expected
+
+
+@pytest.mark.parametrize(
+    ("target", "space", "type_", "instruction"),
+    [
+        ("zen4", 0, "i64", r"\(%rdi\)"),
+        ("neoverse-n1", 0, "i32", r"ld[ru1]\w*\s"),
+        ("nvidia-a100", 1, "i32", r"ld\.volatile"),
+        ("amd-cdna2", 1, "i32", r"global_load"),
+        ("amd-rdna", 3, "i32", r"ds_(read|load)"),
+    ],
+)
+def test_each_merged_load_is_one_instruction_of_the_assembly(merged, target, space, type_, instruction):
+    """Runs of three and seven neighbours, of which no target but AMD's loads three at once."""
+    machine = find_target(target)
+    steps = " ".join(f"La{at}" for at in (0, 1, 2, *range(16, 23)))
+    study = merged(module(steps, type_, spaces={"a": space}, triple=machine.triple, align=16), target)
+    sizes = [length for *_, length in by_object(study)]
+    assert (3 * SIZES[type_] in sizes) == target.startswith("amd")
+    # Volatile, so that the back end splits what it must, but neither narrows, widens nor pairs anything.
+    code = parse_module(study.emit().replace("= load ", "= load volatile "))
+    assert sum(bool(re.search(instruction, line.text)) for line in assemble(code, machine)) == len(sizes)
+
+
+def test_a_neighbour_that_would_make_an_odd_width_says_so(merged):
+    remarks = merged(module(loads(3), "i64"), "zen4").report(classify=False).remarks
+    assert [remark.kind for remark in remarks] == ["applied", "missed"]
+    assert "one 128-bit load" in remarks[0].message and "the target has no 192-bit load" in remarks[1].message
 
 
 def test_every_scalar_has_a_reason_and_like_ones_share_a_remark(merged):

@@ -117,6 +117,11 @@ class Chains(MergePolicy):
                 slot.align = max(slot.align or 1, WORD_BYTES)
             count = max((n for n, size in enumerate(sizes, 2) if widths.accepts(size, alignment)), default=1)
             needed = next(filter(None, map(widths.needed_alignment, sizes[count - 1 :])), None)
+            if count <= len(sizes) and not needed:  # the next member would make a width that the target lacks
+                lacking = f"the target has no {8 * sizes[count - 1]}-bit {first.access.opcode}{widths.place}"
+                reason = Reason("left over", f"it does not fit in with its neighbours, since {lacking}")
+                for member in run[start : start + count + 1]:
+                    self.refused[member.access] = reason
             if count > 1:
                 if needed:
                     self.narrowed[first.access] = needed

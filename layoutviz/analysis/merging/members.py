@@ -125,6 +125,7 @@ class Widths:
     space: str
     most_bytes: int
     enough_alignment: int | None  # for the widest access; None: each must be aligned to its whole size
+    odd_bits: tuple[int, ...] = ()  # the widths that there are besides the powers of two
 
     @classmethod
     def of(cls, member: MergeCandidate, aliasing: Aliasing, target: Target) -> Widths:
@@ -137,11 +138,15 @@ class Widths:
         bits = rules.store_bits if access.opcode == "store" else rules.load_bits
         if lane_bytes < WORD_BYTES:  # loads that are wider than any store fetch whole words
             bits = min(bits, rules.store_bits or bits)
-        return cls(space, bits // 8, rules.alignment)
+        return cls(space, bits // 8, rules.alignment, target.instruction_set.odd_vector_bits)
+
+    def has(self, size: int) -> bool:
+        """Whether one instruction can move so many bytes. A back end would split any other vector again."""
+        return size <= self.most_bytes and (size.bit_count() == 1 or 8 * size in self.odd_bits)
 
     def needed_alignment(self, size: int) -> int | None:
         """Returns the alignment that an access of so many bytes needs, or None if none will do."""
-        if size > self.most_bytes:
+        if not self.has(size):
             return None
         whole = 1 << (size - 1).bit_length()
         if self.enough_alignment is None:
