@@ -135,6 +135,21 @@ class Aliasing:
             return size is None or abs(distance) < size
         return self._may_meet(self._alias_class(first), self._alias_class(second))
 
+    def may_change(self, instruction: Instruction, load: Instruction) -> bool:
+        """Whether the instruction may write what the load reads, in any iterations of the loops round them.
+
+        It is also true of an instruction that may end the function, or that waits for other threads.
+        """
+        if instruction.opcode in ("br", "switch"):
+            return False
+        read = self._alias_class(load.pointer)
+        for effect in effects(instruction, self.module):
+            # What metadata promises of two accesses may hold only within one iteration, so it is not used.
+            written = self._alias_class(effect.pointer) if effect.pointer else _AliasClass(effect.reach)
+            if effect.writes and self._may_meet(read, written):
+                return True
+        return False
+
     def conflicts(self, order: Iterable[Instruction], moving: Container[Instruction]) -> dict[Instruction, Conflict]:
         """Returns, for each plain load or store in `moving`, the nearest earlier instruction that it cannot pass.
 

@@ -25,7 +25,11 @@ def _product(first: Monomial, second: Monomial) -> Monomial:
 
 
 class Polynomial:
-    """An immutable polynomial. `terms` maps each monomial to its coefficient, which is never zero."""
+    """An immutable polynomial with whole coefficients. It takes `+`, `-`, `*` and `==`, and is false if it is 0.
+
+    Make one with `of` and `symbol`, or get one from `Evolution`. `terms` maps each monomial to its coefficient, which
+    is never zero. A monomial is a frozenset of pairs of a symbol and its power.
+    """
 
     __slots__ = ("_hash", "terms")
 
@@ -57,6 +61,14 @@ class Polynomial:
     def __mul__(self, other: Polynomial | int) -> Polynomial:
         right = Polynomial.of(other).terms.items()
         return Polynomial((_product(a, b), x * y) for a, x in self.terms.items() for b, y in right)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __rsub__(self, other: int) -> Polynomial:
+        return -self + other
+
+    def __neg__(self) -> Polynomial:
+        return self * -1
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Polynomial) and self.terms == other.terms

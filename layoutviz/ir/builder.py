@@ -107,7 +107,7 @@ class Builder:
         return self.insert(Instruction("shufflevector", type_, [vector, poison(vector.type), mask], name))
 
     def call(self, result: t.Type, callee: str, arguments: Sequence[Value], name: str = "") -> Instruction:
-        """Calls a function by name. It does not declare it."""
+        """Calls a function by name. `declare` adds a function that the module lacks."""
         slots = (f"{literal_syntax(str(argument.type))} {{{slot}}}" for slot, argument in enumerate(arguments, 1))
         syntax = f"call {literal_syntax(str(result))} {{0}}({', '.join(slots)})"
         return self.insert(Instruction("call", result, [GlobalRef(t.PTR, callee), *arguments], name, syntax=syntax))

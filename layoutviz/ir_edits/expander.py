@@ -8,13 +8,13 @@ from copy import copy
 from functools import cache
 from typing import Self
 
-from layoutviz.analysis.evolution import Evolution, Widened
+from layoutviz.analysis.evolution import Evolution, Widened, is_pointer
 from layoutviz.analysis.polynomial import Polynomial
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.datalayout import DataLayout
 from layoutviz.ir.instructions import Block, Instruction
 from layoutviz.ir.module import Function
-from layoutviz.ir.types import I1, I8, IntType, PointerType, Type
+from layoutviz.ir.types import I1, I8, PTR, IntType, PointerType, Type
 from layoutviz.ir.values import ConstantInt, Value
 
 Product = tuple[list[Value], int]  # a term's factors, and its coefficient
@@ -35,6 +35,15 @@ class Expander:
         self._evolution = cache(lambda: Evolution(function, layout, assume_no_wrap=assume_no_wrap))
         self._emitted: dict[Hashable, list[Instruction]] = defaultdict(list)
 
+    @staticmethod
+    def of(evolution: Evolution) -> Expander:
+        """Returns an expander that suits this evolution's polynomials, and computes in the type of an address's offset.
+
+        It looks at the function's blocks when it is first used, so make a new one after adding any.
+        """
+        layout = evolution.layout
+        return Expander(evolution.function, layout, layout.index_type(PTR), assume_no_wrap=evolution.assume_no_wrap)
+
     def with_type(self, type_: IntType) -> Self:
         """Returns an expander that computes in another type, and shares its instructions with this one."""
         other = copy(self)
@@ -44,7 +53,7 @@ class Expander:
     # Polynomials
 
     def expand(self, polynomial: Polynomial, name: str = "", *, base: Value | None = None) -> Value:
-        """Returns the polynomial's value, or the pointer that lies so many bytes after `base`."""
+        """Returns the polynomial as an integer, or with `base` the pointer that lies so many bytes after that."""
         while headers := [symbol for symbol in polynomial.symbols if isinstance(symbol, Block)]:
             innermost = max(headers, key=self._evolution().flow.rank.__getitem__)
             polynomial = polynomial.substitute({innermost: self._iterations(innermost)})
@@ -52,6 +61,15 @@ class Expander:
         for factors, coefficient in self.products(polynomial):
             total = self.add_product(total, factors, coefficient, name)
         return total
+
+    def address(self, polynomial: Polynomial, name: str = "") -> Value:
+        """Returns the pointer that a polynomial stands for, such as one that `Evolution.of` gave for a pointer."""
+        for base in filter(is_pointer, polynomial.symbols):
+            offset = polynomial - Polynomial.symbol(base)
+            if isinstance(base, Value) and not any(map(is_pointer, offset.symbols)):
+                in_its_space = self.with_type(self._evolution().layout.index_type(base.type))
+                return in_its_space.expand(offset, name, base=base)
+        raise ValueError(f"{polynomial} is not one pointer plus a number of bytes")
 
     def products(self, polynomial: Polynomial) -> Iterable[Product]:
         """Returns the terms in the order in which to add them.

@@ -19,8 +19,9 @@ from layoutviz.errors import InputError
 from layoutviz.ir import types, values
 from layoutviz.ir.builder import Builder
 from layoutviz.ir.instructions import Block, Instruction
-from layoutviz.ir.module import Function, GlobalVariable, Module
+from layoutviz.ir.module import Function, GlobalVariable, Module, declare
 from layoutviz.ir_edits.expander import Expander
+from layoutviz.ir_edits.preheaders import preheader
 from layoutviz.pipeline.context import AccessNote, Context
 from layoutviz.pipeline.exhibits import Emphasis, Graph, Heatmap, Node, Row, Table
 from layoutviz.pipeline.options import Option, option
@@ -84,11 +85,13 @@ __all__ = [
     "always_continues",
     "can_speculate",
     "control_flow",
+    "declare",
     "exit_tests",
     "is_barrier",
     "live_registers",
     "operations_in_loops",
     "option",
+    "preheader",
     "references",
     "set_of",
     "sets_reached",
