@@ -20,7 +20,7 @@ class LayoutvizError(Exception):
 
 
 class InputError(LayoutvizError):
-    """A file, or what it asks for, cannot be used."""
+    """A file, or what it asks for, cannot be used. Raise `InputError(cause, line=…)`; users get one line of text."""
 
     # If it stopped the tracer: the instruction, and the `RunRecord` of all that had run. They stay in this process.
     instruction: Any = None

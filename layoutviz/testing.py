@@ -16,7 +16,7 @@ _PIECE = 1 << 20
 
 
 def assert_valid_ir(study: Study) -> None:
-    """LLVM's verifier accepts the code after each pass."""
+    """Raises `AssertionError` unless LLVM's verifier accepts the code after each pass."""
     try:
         verify(study._evaluation.after.text)
     except (InputError, PluginError) as error:
@@ -24,13 +24,13 @@ def assert_valid_ir(study: Study) -> None:
 
 
 def assert_same_results(study: Study) -> None:
-    """Run natively on seeded data, the code leaves the same bits before and after the passes."""
+    """Raises `AssertionError` unless the code, run natively, leaves the same bits before and after the passes."""
     if not (result := study.verify()).same:
         raise AssertionError(result.summary)
 
 
 def assert_same_trace(study: Study) -> None:
-    """The same loads and stores, at the same addresses, in the same order."""
+    """Raises `AssertionError` unless the loads and stores are the same after the passes, and in the same order."""
     start = 0
     while True:
         before, after = study.trace("before", start, _PIECE), study.trace("after", start, _PIECE)
@@ -53,7 +53,7 @@ def _access(is_store: int, address: int, size: int) -> str:
 
 
 def assert_remark(study: Study, kind: Literal["applied", "missed", "note"], pattern: str = "") -> None:
-    """Some remark is of this kind, and has the regular expression in its message."""
+    """Raises `AssertionError` unless some remark is of this kind, and has the regular expression in its message."""
     if not any(remark.kind == kind and re.search(pattern, remark.message) for remark in study.remarks):
         said = "".join(f"\n  {remark.pass_name} {remark.kind}: {remark.message}" for remark in study.remarks)
         raise AssertionError(f"no {kind} remark matches {pattern!r}; there are{said or ' none'}")

@@ -1,4 +1,4 @@
-"""The tour and the tutorial: the reader has the page's files, and each command prints what the page shows."""
+"""The tour and the tutorials: the reader has the page's files, and each command prints what the page shows."""
 
 import os
 import re
@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 
 from support.capturing import needs_capturing
-from support.studies import run_cli
+from support.depth import THOROUGH
+from support.studies import needs_clang, run_cli
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -50,6 +51,28 @@ def test_the_tutorials_pass_is_short_and_both_pages_verify_their_cure():
 @pytest.mark.parametrize(("words", "output"), TUTORIAL, ids=[words[0] for words, _ in TUTORIAL])
 def test_each_command_of_the_tutorial_prints_what_the_page_says(words, output, write):
     check(words, output, write("morton.py", MORTON).parent)
+
+
+@needs_clang
+def test_the_second_tutorial_with_its_own_tests_and_its_mistake(write, tmp_path, monkeypatch):
+    text = (DOCS / "ir-tutorial.md").read_text(encoding="utf-8")
+    source, carry, shown_ir, its_tests = re.findall(r"```(?:c|python|llvm)\n(.*?)```", text, re.DOTALL)
+    write("smooth.c", source)
+    write("carry.py", carry)
+    sessions = sessions_in("ir-tutorial.md")
+    if not THOROUGH:
+        del sessions[1:]  # the page's own tests check what those show
+    for words, output in sessions:
+        check(words, output, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec(its_tests, names)
+    names["test_two_of_three_loads_go"]()
+    names["test_arrays_may_overlap"]()
+    assert names["carried"]("smooth").emit().count("= phi double") == len(shown_ir.splitlines())
+    write("carry.py", carry.replace("if writers:", "if False:"))
+    with pytest.raises(AssertionError, match="Different: out"):
+        names["test_arrays_may_overlap"]()
 
 
 def test_the_manuals_report_is_what_the_command_prints(tmp_path):

@@ -26,10 +26,10 @@ class Reference:
     """One read or write that an instruction makes. The numbers are positions among its operands."""
 
     is_store: bool
-    pointer: int
+    pointer: int  # the position of the address
     type: Type | None = None  # None for a bulk operation, whose size is the `length` operand
     length: int | None = None
-    mask: int | None = None
+    mask: int | None = None  # of a masked access
     compressed: bool = False  # the active lanes lie side by side in memory
 
 

@@ -77,7 +77,7 @@ class Conflict(NamedTuple):
     """An instruction that an access cannot be moved past."""
 
     instruction: Instruction
-    reach: Reach
+    reach: Reach  # why: "pointer" if they may share bytes, "control" if it may end the function, and so on
     is_certain: bool = False  # the two touch the same bytes, whoever the caller is
 
 

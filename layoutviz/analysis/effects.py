@@ -112,7 +112,7 @@ def always_continues(instruction: Instruction, module: Module) -> bool:
 
 
 def is_barrier(instruction: Instruction) -> bool:
-    """Whether it calls one of the GPU built-ins that make work-items wait for each other, or order their accesses."""
+    """Whether it calls a GPU built-in that makes work-items wait for each other, or orders their accesses."""
     return bool(_BARRIER.fullmatch(instruction.callee or ""))
 
 

@@ -30,11 +30,11 @@ _SMALL = 1 << 30  # below this nothing of 32 bits or more wraps
 
 @dataclass(frozen=True)
 class Widened:
-    """The number that `bits` bits of `of` stand for, where they may have wrapped."""
+    """A symbol for an integer that was computed in `bits` bits, where it may have wrapped, and was then widened."""
 
-    reading: Reading
+    reading: Reading  # how it was widened: "signed" or "unsigned"
     bits: int
-    of: Polynomial
+    of: Polynomial  # the narrow value
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,11 @@ class Recurrence:
 
 
 class Evolution:
-    """Writes a function's integers and pointers as polynomials.
+    """Reads a function's integers and pointers as polynomials.
+
+    A symbol is a value that cannot be taken apart, a loop's header (for the number of iterations that the loop has
+    completed), or a `Widened` value. In `for (i = 2; …; i += 3) a[i]`, with 4-byte elements, the address is `a + 8 + 12
+    * header`. It remembers what it has read, so make a new one after changing loops or erasing code.
 
     Results hold for every input, unless `assume_no_wrap`: then casts of 32 bits or more are taken to keep values. With
     `through_integers`, `inttoptr(ptrtoint(p) + n)` counts as `p + n`: the same address, though maybe not the same

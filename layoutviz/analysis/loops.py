@@ -23,7 +23,7 @@ class Loop(Generic[Node]):
     blocks: set[Node]  # those of inner loops too
     parent: Loop[Node] | None = None
     children: list[Loop[Node]] = field(default_factory=list)
-    depth: int = 1
+    depth: int = 1  # 1 for an outermost loop
 
     def __repr__(self) -> str:
         return f"<loop at {self.header}>"
@@ -56,6 +56,7 @@ class ControlFlow(Generic[Node]):
 
     @cached_property
     def immediate_dominator(self) -> dict[Node, Node]:
+        """For each node, the last other node that every path from the entry to it goes through."""
         return self.graph.immediate_dominators(self.entry)
 
     def dominates(self, first: Node, second: Node) -> bool:
@@ -85,10 +86,12 @@ class ControlFlow(Generic[Node]):
 
     @cached_property
     def innermost_loop(self) -> dict[Node, Loop[Node]]:
+        """The innermost loop round each node. A node that is in no loop has no entry."""
         return {block: loop for loop in self.loops for block in loop.blocks}
 
     @cached_property
     def loop_headed_by(self) -> dict[Node, Loop[Node]]:
+        """Each loop, by its header."""
         return {loop.header: loop for loop in self.loops}
 
     def blocks_in(self, loop: Loop[Node]) -> list[Node]:

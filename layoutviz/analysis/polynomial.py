@@ -84,14 +84,17 @@ class Polynomial:
 
     @property
     def constant_term(self) -> int:
+        """The term without symbols."""
         return self.terms.get(ONE, 0)
 
     @property
     def is_constant(self) -> bool:
+        """Whether it has no symbols."""
         return all(not monomial for monomial in self.terms)
 
     @property
     def symbols(self) -> set[Hashable]:
+        """The symbols in any of its terms."""
         return {symbol for monomial in self.terms for symbol, _ in monomial}
 
     def split(self, belongs: Callable[[Hashable], bool]) -> dict[Monomial, Polynomial]:

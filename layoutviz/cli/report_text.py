@@ -78,7 +78,7 @@ def _findings(title: str, findings: list[Finding], most: int | None) -> list[str
     shown = findings[:most]
     if len(shown) < len(findings):
         title += f" (the top {len(shown)} of {len(findings)} findings)"
-    return section(title, bullets([finding.message for finding in shown]))
+    return section(title, bullets([finding.signed_message for finding in shown]))
 
 
 def _without_findings(side: StageReport) -> str:

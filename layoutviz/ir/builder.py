@@ -13,7 +13,11 @@ _FOLDS = {"add": operator.add, "sub": operator.sub, "mul": operator.mul}
 
 
 class Builder:
-    """Appends to `block`, or inserts before one of its instructions, whose source location it takes."""
+    """Writes instructions at one place, and returns each so that the next can use it.
+
+    `Builder.before(instruction)` inserts before that instruction, whose source location it takes. `Builder(block)`
+    appends, and so suits a block that has no terminator yet. A `name` is only a hint, and need not be unique.
+    """
 
     def __init__(self, block: Block, before: Instruction | None = None) -> None:
         self.block, self._before = block, before
@@ -21,9 +25,11 @@ class Builder:
 
     @classmethod
     def before(cls, instruction: Instruction) -> Builder:
+        """Returns a builder that inserts just before this instruction."""
         return cls(instruction.block, instruction)
 
     def insert(self, instruction: Instruction) -> Instruction:
+        """Puts an instruction that you have made at the builder's place, and returns it."""
         instruction.location = self.location
         if self._before is None:
             return self.block.append(instruction)
@@ -32,7 +38,7 @@ class Builder:
         return self.block.insert(self.block.instructions.index(self._before), instruction)
 
     def binary(self, opcode: str, left: Value, right: Value | int, name: str = "", flags: Sequence[str] = ()) -> Value:
-        """Returns the result of a binary operation. It folds constants, and leaves out `+ 0` and `* 1`."""
+        """Returns the result of an operation such as `add` or `fmul`. It folds constants, and omits `+ 0` and `* 1`."""
         if isinstance(right, int):
             assert isinstance(left.type, t.IntType)
             right = ConstantInt(left.type, right)
@@ -47,11 +53,12 @@ class Builder:
         return self.insert(Instruction(opcode, left.type, [left, right], name, tuple(flags)))
 
     def compare(self, predicate: str, left: Value, right: Value, name: str = "") -> Instruction:
+        """Compares two numbers. The predicate is LLVM's, such as `slt` for integers or `olt` for floats."""
         opcode = "fcmp" if isinstance(left.type, t.FloatType) else "icmp"
         return self.insert(Instruction(opcode, t.I1, [left, right], name, predicate=predicate))
 
     def cast(self, opcode: str, value: Value, type_: t.Type, name: str = "") -> Value:
-        """Returns `value` cast to `type_`, or unchanged if it has that type."""
+        """Returns `value` cast by an opcode such as `zext` or `sitofp`, or unchanged if it has that type."""
         return value if value.type == type_ else self.insert(Instruction(opcode, type_, [value], name))
 
     def resize(self, value: Value, type_: t.IntType, *, signed: bool = True) -> Value:
@@ -63,21 +70,26 @@ class Builder:
         return self.cast("trunc" if value.type.bits > type_.bits else extension, value, type_)
 
     def select(self, condition: Value, if_true: Value, if_false: Value, name: str = "") -> Instruction:
+        """Returns one of two values, by a condition of type `i1`."""
         return self.insert(Instruction("select", if_true.type, [condition, if_true, if_false], name))
 
     def gep(
         self, element: t.Type, base: Value, indices: Sequence[Value], name: str = "", flags: Sequence[str] = ()
     ) -> Instruction:
+        """Inserts a `getelementptr`. The first index steps over whole `element`s, and later ones go into it."""
         operands = [base, *indices]
         return self.insert(Instruction("getelementptr", base.type, operands, name, tuple(flags), element_type=element))
 
     def alloca(self, type_: t.Type, name: str = "") -> Instruction:
+        """Reserves room on the stack, and returns its address. It belongs in the entry block."""
         return self.insert(Instruction("alloca", t.PTR, name=name, element_type=type_))
 
     def load(self, type_: t.Type, pointer: Value, align: int, name: str = "") -> Instruction:
+        """Loads a value of that type. `align` is a number of bytes that must divide the address."""
         return self.insert(Instruction("load", type_, [pointer], name, align=align))
 
     def store(self, value: Value, pointer: Value, align: int) -> Instruction:
+        """Stores the value. `align` is a number of bytes that must divide the address."""
         return self.insert(Instruction("store", t.VOID, [value, pointer], align=align))
 
     def atomic_update(
@@ -94,10 +106,12 @@ class Builder:
         return self.insert(Instruction("extractvalue", new.type, [self.insert(pair)], indices=(0,)))
 
     def extract_element(self, vector: Value, lane: int, name: str = "") -> Instruction:
+        """Returns one lane of a vector."""
         operands = [vector, ConstantInt(t.I32, lane)]
         return self.insert(Instruction("extractelement", t.lane_type(vector.type), operands, name))
 
     def insert_element(self, vector: Value, element: Value, lane: int, name: str = "") -> Instruction:
+        """Returns the vector with one lane replaced."""
         return self.insert(Instruction("insertelement", vector.type, [vector, element, ConstantInt(t.I32, lane)], name))
 
     def shuffle(self, vector: Value, lanes: Sequence[int], name: str = "") -> Instruction:
@@ -118,10 +132,13 @@ class Builder:
         return self.block.insert(0, Instruction("phi", type_, values, name, targets=blocks, location=self.location))
 
     def jump(self, target: Block) -> Instruction:
+        """Ends the block with a branch that is always taken."""
         return self.insert(Instruction("br", targets=[target]))
 
     def branch(self, condition: Value, if_true: Block, if_false: Block) -> Instruction:
+        """Ends the block with a branch on a condition of type `i1`."""
         return self.insert(Instruction("br", operands=[condition], targets=[if_true, if_false]))
 
     def ret(self, value: Value | None = None) -> Instruction:
+        """Ends the block with a return."""
         return self.insert(Instruction("ret", operands=[] if value is None else [value]))

@@ -95,6 +95,7 @@ class DataLayout:
         return align_up(self.store_size(type_), self.alignment(type_))
 
     def alignment(self, type_: Type) -> int:
+        """Returns the alignment in bytes that the ABI gives a type."""
         if isinstance(type_, IntType):
             by_width = self._alignments["i"]
             return by_width[min((bits for bits in by_width if bits >= type_.bits), default=max(by_width))] // 8
@@ -120,6 +121,7 @@ class DataLayout:
         return self._structs[struct]
 
     def member_offset(self, aggregate: Type, index: int) -> int:
+        """Returns the bytes from the start of a struct or an array to its member number `index`."""
         if isinstance(aggregate, StructType):
             return self._struct(aggregate)[0][index]
         return index * self._member_stride(aggregate)

@@ -116,13 +116,13 @@ class Instruction(Value):
     syntax: str | None = None  # for calls and rare instructions: the text, with `{n}` for operands, then targets
     metadata: dict[str, str] = field(default_factory=dict)
     debug_records: list[DebugRecord] = field(default_factory=list)  # those that stand before it
-    block: Block = field(init=False)
+    block: Block = field(init=False)  # the one that it is in
 
     # What layoutviz knows besides the IR. It survives copies and passes, but is not printed.
     location: Location | None = None
     source_text: str = ""  # the access as the user wrote it, such as `B[j, i]`
     object_name: str = ""  # the source's name for what an `alloca` or an allocating call makes
-    access_id: int | None = None
+    access_id: int | None = None  # tells a load or store from all others, before and after the passes
     merged_from: tuple[int, ...] = ()  # the access IDs that this access replaces, lowest address first
     index_checks: tuple[IndexCheck, ...] = ()
     object_type: str = ""  # the debug metadata of what an `alloca` holds
@@ -208,20 +208,25 @@ class Block:
 
     @property
     def terminator(self) -> Instruction:
+        """The last instruction, which branches or returns."""
         return self.instructions[-1]
 
     @property
     def successors(self) -> list[Block]:
+        """The blocks to which the terminator may branch."""
         return self.terminator.targets
 
     @property
     def phis(self) -> list[Instruction]:
+        """The phis at its start."""
         return list(takewhile(lambda instruction: instruction.opcode == "phi", self.instructions))
 
     def insert(self, position: int, instruction: Instruction) -> Instruction:
+        """Puts an instruction at that place in `instructions`, and returns it."""
         instruction.block = self
         self.instructions.insert(position, instruction)
         return instruction
 
     def append(self, instruction: Instruction) -> Instruction:
+        """Puts an instruction at the end, and returns it."""
         return self.insert(len(self.instructions), instruction)

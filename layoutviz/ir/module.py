@@ -31,6 +31,7 @@ class GlobalVariable:
 
     @property
     def address(self) -> GlobalRef:
+        """The constant by which instructions refer to it."""
         space = re.search(r"addrspace\((\d+)\)", self.prefix)
         return GlobalRef(PointerType(int(space[1]) if space else 0), self.name)
 
@@ -42,6 +43,7 @@ class GlobalVariable:
 
     @property
     def is_thread_local(self) -> bool:
+        """Whether each thread has a copy of its own."""
         return "thread_local" in self.prefix
 
     @property
@@ -66,6 +68,7 @@ class Function:
         return f"<function @{self.name}>"
 
     def instructions(self) -> Iterator[Instruction]:
+        """Yields the instructions of all blocks. To edit the function meanwhile, put them in a list first."""
         for block in self.blocks:
             yield from block.instructions
 
@@ -91,7 +94,7 @@ class Function:
                 holder.operands = [final(operand) for operand in holder.operands]
 
     def erase(self, instructions: Collection[Instruction]) -> None:
-        """Removes instructions that nothing else uses. Their debug records stay in place."""
+        """Removes instructions. Nothing else may use them, so call `replace_uses` first. Their debug records stay."""
         doomed = set(instructions)
         for block in self.blocks:
             kept: list[Instruction] = []
@@ -114,6 +117,7 @@ class Function:
         self.erase(suspects - _pure_closure(used_by_others))
 
     def copy(self) -> Function:
+        """Returns a copy with its own arguments, blocks and instructions. It is in no module yet."""
         arguments = [replace(argument) for argument in self.arguments]
         blocks, _ = copy_blocks(self.blocks, dict(zip(self.arguments, arguments, strict=True)))
         return replace(self, arguments=arguments, blocks=blocks)

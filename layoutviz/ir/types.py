@@ -6,7 +6,15 @@ from dataclasses import dataclass, field
 
 from layoutviz.ir.names import quote
 
-FLOAT_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64, "x86_fp80": 80, "fp128": 128, "ppc_fp128": 128}
+FLOAT_BITS = {
+    "half": 16,
+    "bfloat": 16,
+    "float": 32,
+    "double": 64,
+    "x86_fp80": 80,
+    "fp128": 128,
+    "ppc_fp128": 128,
+}  # by name
 
 
 class Type:
@@ -33,6 +41,7 @@ class FloatType(Type):
 
     @property
     def bits(self) -> int:
+        """How many bits a value has."""
         return FLOAT_BITS[self.name]
 
     def __str__(self) -> str:
@@ -105,10 +114,10 @@ class OpaqueType(Type):
         return self.text
 
 
-VOID = OpaqueType("void")
-I1, I8, I32, I64 = (IntType(bits) for bits in (1, 8, 32, 64))
-F16, F32, F64 = FloatType("half"), FloatType("float"), FloatType("double")
-PTR = PointerType()
+VOID = OpaqueType("void")  # the type of an instruction that gives no value
+I1, I8, I32, I64 = (IntType(bits) for bits in (1, 8, 32, 64))  # integer types, by their bits
+F16, F32, F64 = FloatType("half"), FloatType("float"), FloatType("double")  # floating-point types, by their bits
+PTR = PointerType()  # a pointer into address space 0
 
 
 def lane_type(type_: Type) -> Type:

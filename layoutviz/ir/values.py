@@ -179,6 +179,7 @@ class ConstantText(Constant):
 
 
 def poison(type_: Type) -> Constant:
+    """Returns LLVM's `poison` of that type: a value that nothing may depend on."""
     return ConstantWord(type_, "poison")
 
 

@@ -125,6 +125,7 @@ class Expander:
     # Single operations. They fold constants.
 
     def number(self, value: int) -> ConstantInt:
+        """Returns a constant of the expander's type."""
         return ConstantInt(self.type, value)
 
     def add_product(self, total: Value, factors: Sequence[Value], coefficient: int, name: str = "") -> Value:
@@ -148,6 +149,7 @@ class Expander:
         return self.binary("add", left, right, name)
 
     def times(self, value: Value, factor: int) -> Value:
+        """Returns the product of a value and a constant."""
         if factor == -1:
             return self.binary("sub", self.number(0), value)
         return self.binary("mul", value, self.number(factor))
@@ -159,12 +161,15 @@ class Expander:
         return self.emit(scratch.instructions[0]) if scratch.instructions else result
 
     def compare(self, predicate: str, left: Value, right: Value) -> Instruction:
+        """Compares two integers. The predicate is LLVM's, such as `slt`."""
         return self.emit(Instruction("icmp", I1, [left, right], predicate=predicate))
 
     def select(self, condition: Value, if_true: Value, if_false: Value) -> Instruction:
+        """Returns one of two values, by a condition of type `i1`."""
         return self.emit(Instruction("select", if_true.type, [condition, if_true, if_false]))
 
     def cast(self, opcode: str, value: Value, type_: Type, flags: tuple[str, ...] = ()) -> Value:
+        """Returns `value` cast by an opcode such as `zext`, or unchanged if it has that type."""
         return value if value.type == type_ else self.emit(Instruction(opcode, type_, [value], flags=flags))
 
     def resized(self, value: Value, type_: IntType, flags: tuple[str, ...] = (), *, signed: bool = True) -> Value:

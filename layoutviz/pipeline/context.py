@@ -119,10 +119,12 @@ class Context:
 
     @property
     def module(self) -> Module:
+        """The pass's own copy of the code. What the pass leaves in it is the result."""
         return self._copy[0]
 
     @property
     def function(self) -> Function:
+        """The function in `module` that the user chose to run."""
         return self.module.functions[self.kernel.function.name]
 
     @cached_property
@@ -240,7 +242,7 @@ class Context:
 
     @off_the_clock()
     def time(self, after: str = "", *, may_sample: bool = False) -> int:
-        """Is like `cost`, but returns the cycles of the model of time, by which `advise` ranks."""
+        """Returns the cycles of the model of time, by which `advise` ranks. Its arguments are those of `cost`."""
         stage, factor = self._to_simulate(after, may_sample)
         return round(stage.time.cycles * factor)
 
@@ -287,12 +289,15 @@ class Context:
     # Answers
 
     def applied(self, message: str, at: Instruction | None = None) -> None:
+        """Tells the user what the pass did. The remark points to the source line of the instruction `at`."""
         self._remark("applied", message, at)
 
     def missed(self, message: str, at: Instruction | None = None, accesses: Iterable[AccessNote] = ()) -> None:
+        """Tells the user why the pass left something alone. `accesses` gives the merge-group view a reason for each."""
         self._remark("missed", message, at, tuple(accesses))
 
     def note(self, message: str, at: Instruction | None = None) -> None:
+        """Tells the user anything else, such as a condition that the new code tests."""
         self._remark("note", message, at)
 
     def change(

@@ -9,7 +9,7 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
-Emphasis = Literal["plain", "strong", "faint", "warning"]
+Emphasis = Literal["plain", "strong", "faint", "warning"]  # how a row or a node is drawn
 _MOST_CELLS = 1 << 20
 
 

@@ -43,6 +43,7 @@ class Option:
             raise ValueError(f"the values of the option {self.name} must fit in 32 bits")
 
     def parse(self, text: str) -> OptionValue:
+        """Returns the value that a user's text stands for. It raises an error that says what the option takes."""
         if self.choices and text not in self.choices:
             raise UsageError(unknown(self.name, text, self.choices))
         if isinstance(self.default, str):
@@ -59,6 +60,7 @@ class Option:
 
     @property
     def accepts(self) -> str:
+        """What the option takes, in words."""
         if self.choices or isinstance(self.default, str):
             return " | ".join(self.choices) or "text"
         if isinstance(self.default, bool):
@@ -68,7 +70,7 @@ class Option:
 
 
 def option(default: Default, help: str = "", **details: Any) -> Default:
-    """Declares a field of a pass, with `details` as in `Option`."""
+    """Declares a field of a pass as an option. `details` are further fields of `Option`, such as `maximum=64`."""
     return field(default=default, metadata={"help": help, **details})
 
 

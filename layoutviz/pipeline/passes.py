@@ -23,7 +23,7 @@ class Plugin:
 
 @dataclass(frozen=True)
 class Pass(Plugin, ABC):
-    """A frozen dataclass whose fields are its options."""
+    """The base of passes. Make yours a frozen dataclass: each field that `option` declares is one of its options."""
 
     position: ClassVar[int] = 50  # in the window's list: the bundled passes go from padding at 10 to lsr at 90
 
@@ -40,7 +40,7 @@ class Pass(Plugin, ABC):
 
     @classmethod
     def suggest(cls, context: Context) -> Iterable[Mapping[str, OptionValue]]:
-        """The settings that `advise` should try on this input; by default, the defaults."""
+        """Returns the settings that `advise` should try on this input; by default, the defaults."""
         return [{}]
 
     @classmethod

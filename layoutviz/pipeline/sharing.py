@@ -46,10 +46,12 @@ class Sharing:
 
     @property
     def false_misses(self) -> int:
+        """The misses on bytes that no other thread had written."""
         return sum(handover.misses for handover in self.handovers if not handover.is_true)
 
     @property
     def true_misses(self) -> int:
+        """The misses on bytes that another thread had written."""
         return sum(handover.misses for handover in self.handovers if handover.is_true)
 
     def in_copy(self, twins: Mapping[Any, Any]) -> Sharing:

@@ -69,7 +69,7 @@ class Cause:
 
 
 class Reader(Plugin, ABC):
-    """Opens a further input format."""
+    """The base of plugins that open a further kind of file."""
 
     suffixes: ClassVar[tuple[str, ...]] = ()
     """The endings of the files that it opens, such as `(".csv",)`."""
@@ -83,7 +83,7 @@ class Reader(Plugin, ABC):
 
 
 class Finder(Plugin, ABC):
-    """Adds findings of its own kind."""
+    """The base of plugins that add findings of their own to a report."""
 
     @abstractmethod
     def find(self, result: Result) -> Iterable[Cause]:
@@ -91,8 +91,8 @@ class Finder(Plugin, ABC):
 
 
 class View(Plugin, ABC):
-    """Adds a picture to the Details tab."""
+    """The base of plugins that add a table or a picture to the Details tab."""
 
     @abstractmethod
     def show(self, result: Result) -> Exhibit:
-        """Returns a `Table`, a `Heatmap` or a `Graph`. It is asked before the passes and once after them."""
+        """Returns a `Table`, a `Heatmap` or a `Graph`. It is asked once before the passes, and once after."""

@@ -68,6 +68,7 @@ class Study:
 
     @property
     def passes(self) -> tuple[str, ...]:
+        """The passes that have been added, each written as for `--pass`."""
         return self._evaluation.settings.passes
 
     @property
@@ -82,7 +83,11 @@ class Study:
         return self
 
     def report(self, *, classify: bool = True, budget: float | None = None) -> Report:
-        """With a `budget` in seconds, a trace that would take much longer is estimated from samples."""
+        """Simulates the code before and after the passes, and returns the counts and the findings.
+
+        Without `classify` it only counts misses, which is quicker. With a `budget` in seconds, a trace that would take
+        much longer is estimated from samples.
+        """
         evaluation = self._within(budget)
         return evaluation.with_views(evaluation.report(classify=classify))
 
@@ -117,7 +122,7 @@ class Study:
         return run_sweep(axes, jobs, executor, progress)
 
     def emit(self, *, asm: bool = False) -> str:
-        """The LLVM IR after the passes, or the target's assembly."""
+        """Returns the LLVM IR after the passes, or with `asm` the target's assembly."""
         evaluation = self._evaluation.of_whole_files()
         return assembly_text(evaluation) if asm else evaluation.emit()
 
@@ -150,7 +155,7 @@ class Study:
     def set_occupancy(
         self, level: str | None = None, *, window: int | None = None, first_window: int = 0, budget: float | None = None
     ) -> SetOccupancy:
-        """Distinct lines per set and window, before and after, for at most 512 windows."""
+        """Counts the distinct lines that each set of a level is asked for, in up to 512 windows of `window` touches."""
         return set_occupancy(self._within(budget), level, window, first_window)
 
     def merge_groups(self, start: int | None = None, count: int = SHOWN_ACCESSES) -> MergeGroups:
@@ -178,7 +183,12 @@ def load(
 ) -> Study:
     """Opens a file, a list of files to link, or named NumPy arrays with `code` in the kernel language.
 
-    Raises `LayoutvizError`.
+    `function` names the one to run, `args` gives its numbers, and `data` the contents of objects whose values decide
+    addresses. What is not given is guessed, and the report says so. `place` fixes objects' addresses.
+
+    `target` is a target's name or file, and `caches` replaces its levels with texts such as `32K:8:64`. `threads` is
+    for parallel regions, and `grid`, `block` and `all_groups` are for a GPU's launch. `loop_limit` bounds loops that
+    may not end. `plugins` lists further plugin files or classes. It raises `LayoutvizError` for any fault.
     """
     more_files: list[str] = []
     session = Session()
@@ -235,7 +245,11 @@ def simulate(
     *,
     plugins: Iterable[PluginSource] = (),
 ) -> Simulation:
-    """Runs one-byte loads through caches given as `SIZE:WAYS:LINE[:POLICY[:INDEX]]`, L1 first."""
+    """Runs one-byte loads of those addresses through caches, and returns each level's counts.
+
+    `caches` are written as `SIZE:WAYS:LINE[:POLICY[:INDEX]]`, L1 first. `classify` splits the misses into compulsory,
+    capacity and conflict misses. `plugins` lists files or classes with further policies and set indices.
+    """
     flat = np.ravel(addresses)
     if flat.size and (flat.dtype.kind not in "iu" or (flat.dtype.kind == "i" and flat.min() < 0)):
         raise UsageError("addresses must be whole numbers, none negative")

@@ -116,6 +116,7 @@ class InstructionSet:
         return dict(self.address_spaces).get(number, "generic")
 
     def space_number(self, space: Space) -> int | None:
+        """Returns LLVM's number for an address space, or None if this architecture has none for it."""
         return next((number for number, named in self.address_spaces if named == space), None)
 
 

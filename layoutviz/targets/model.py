@@ -86,18 +86,18 @@ class CacheLevel:
     Each thread has a core, and each group of so many `cores` has a copy of the level.
     """
 
-    name: str
+    name: str  # L1, L2 and so on, or TLB
     size: int
     ways: int
     line: int
-    policy: str = "lru"
+    policy: str = "lru"  # one of `POLICIES`, or a plugin's name
     latency: int | None = None
     replacement: str = ""  # the chip's real policy, where that is not `policy`
     inclusion: str = ""  # how the chip's level departs from "filled by the misses of the level above"
-    indexing: Indexing = "virtual"
-    cores: int = 1  # or ALL_CORES
+    indexing: Indexing = "virtual"  # what picks a set on the chip; it changes no count
+    cores: int = 1  # that share one copy of it; ALL_CORES, which is 0, for all
     threads: int = field(default=1, compare=False, repr=False)  # of the run at hand; see `Target.running`
-    set_index: str = MODULO  # or a plugin's name
+    set_index: str = MODULO  # "modulo", or a plugin's name
     stated_at: tuple[str, int | None] | None = field(default=None, compare=False, repr=False)  # its file and line
     policy_code: PluginCode | None = field(default=None, compare=False, repr=False)
     set_index_code: PluginCode | KnownSets | None = field(default=None, compare=False, repr=False)
@@ -131,14 +131,17 @@ class CacheLevel:
 
     @property
     def is_tlb(self) -> bool:
+        """Whether it is the TLB, whose lines are pages."""
         return self.name == "TLB"
 
     @property
     def lines(self) -> int:
+        """How many lines one copy of it holds."""
         return self.size // self.line
 
     @property
     def sets(self) -> int:
+        """How many sets it has. `set_of` gives a line's."""
         return self.lines // self.ways
 
     @property
@@ -213,6 +216,7 @@ class Target:
 
     @property
     def instruction_set(self) -> InstructionSet:
+        """Its registers, addressing modes and costs."""
         return self.stated_instruction_set or instruction_set_of(self.triple)
 
     def vectors(self, space: Space) -> VectorRules:
@@ -222,6 +226,7 @@ class Target:
 
     @property
     def levels_and_tlb(self) -> list[CacheLevel]:
+        """The caches, and then the TLB if it has one."""
         return [*self.caches, *filter(None, [self.tlb])]
 
     def with_caches(self, descriptions: Sequence[str]) -> Target:
@@ -251,7 +256,7 @@ class Target:
         return replace(self, tlb=replace(self.tlb, size=self.tlb.lines * page, line=page)) if self.tlb else self
 
     def running(self, threads: int) -> Target:
-        """Returns this target with so many threads on it, so that a `Machine` of its levels has a core for each."""
+        """Returns this target with so many threads on it, each with a core."""
         if threads == self.caches[0].threads:
             return self
         caches = tuple(replace(level, threads=threads) for level in self.caches)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import layoutviz
+from layoutviz.cli.main import main
 from support.plugins import EXTENSIONS, TARGET, in_folder
 from support.studies import run_cli
 
@@ -50,6 +51,13 @@ def test_a_finders_cause_stands_among_the_findings(extended):
         first = stage.findings[0]
         assert (first.kind, first.message) == ("store-misses", f"B[j, i] misses {blame.misses} times.")
         assert first.line == blame.line and first.selection
+    assert [finding.get("plugin") for finding in report.to_json()["findings"]][:2] == ["store-misses", None]
+
+
+def test_the_terminal_names_the_finder(extended, capsys, monkeypatch):
+    monkeypatch.setattr("layoutviz.hosting.places.has_foreign_code", lambda: False)  # so that it runs in this process
+    assert main(["report", "example:transpose", "--arg", "N=8"]) == 0
+    assert "misses 8 times. (Found by the plugin store-misses.)" in capsys.readouterr().out
 
 
 def test_a_view_shows_both_sides(extended):

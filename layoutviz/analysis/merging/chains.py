@@ -71,10 +71,12 @@ class Chains(MergePolicy):
     """Takes accesses at constant distances, and splits them by aliasing, contiguity, width and alignment."""
 
     def kind(self, member: MergeCandidate) -> object:
+        """Returns a key that is equal for members that can share a vector."""
         # Pointers stay pointers: as integers they would lose their objects.
         return member.lane_type if isinstance(member.lane_type, types.PointerType) else member.lane_bytes
 
     def pieces(self, members: list[MergeCandidate]) -> Iterator[VectorPiece]:
+        """Yields the vector accesses for one block's loads, or for its stores."""
         chains: dict[object, list[MergeCandidate]] = {}
         for member in members:
             widths = self.widths(member)

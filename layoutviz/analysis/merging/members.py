@@ -33,10 +33,12 @@ class MergeCandidate:
 
     @property
     def end(self) -> int:
+        """The offset just past its last byte."""
         return self.offset + self.size
 
     @property
     def lane_type(self) -> types.Type:
+        """The type of its value, or of each lane if that is a vector."""
         return types.lane_type(self.access.accessed_type)
 
     def can_reach(self, other: MergeCandidate) -> bool:
@@ -54,14 +56,17 @@ class VectorPiece:
 
     @property
     def start(self) -> int:
+        """The offset of its first byte, within its family."""
         return self.span[0] if self.span else self.members[0].offset
 
     @property
     def size(self) -> int:
+        """The bytes that it covers."""
         return (self.span[1] if self.span else max(member.end for member in self.members)) - self.start
 
     @property
     def lanes(self) -> int:
+        """How many lanes its vector has."""
         return self.size // self.members[0].lane_bytes
 
     @cached_property
@@ -129,10 +134,12 @@ class Widths:
 
     @classmethod
     def of(cls, member: MergeCandidate, aliasing: Aliasing, target: Target) -> Widths:
+        """Returns the rules for the vectors that a candidate may join."""
         return cls.for_access(member.access, member.lane_bytes, aliasing, target)
 
     @classmethod
     def for_access(cls, access: Instruction, lane_bytes: int, aliasing: Aliasing, target: Target) -> Widths:
+        """Returns the rules for a load or a store whose lanes have so many bytes."""
         space = aliasing.space(access.pointer)
         rules = target.vectors(space)
         bits = rules.store_bits if access.opcode == "store" else rules.load_bits
@@ -156,6 +163,7 @@ class Widths:
         return min(whole, self.enough_alignment, share)
 
     def accepts(self, size: int, alignment: int) -> bool:
+        """Whether the target has a vector access of so many bytes, at that alignment."""
         needed = self.needed_alignment(size)
         return needed is not None and alignment >= needed
 

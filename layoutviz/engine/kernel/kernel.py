@@ -24,7 +24,7 @@ from layoutviz.units import in_brackets
 Offset = TypeVar("Offset", int, Ints)
 
 PAGE_ALIGNMENT = 4096
-HUGE_PAGE = 2 << 20
+HUGE_PAGE = 2 << 20  # bytes in a huge page
 DEFAULT_SIZE = 256
 DEFAULT_LOOP_LIMIT = 400_000_000
 DEFAULT_THREADS, MOST_THREADS = 4, 256
@@ -63,6 +63,7 @@ class ArrayLayout:
 
     @property
     def bytes(self) -> int:
+        """The size of the whole array, with its pads."""
         return self.moves.bytes if self.moves else self.element_bytes * prod(self.stored)
 
     def written(self, subscripts: Iterable[int]) -> str:

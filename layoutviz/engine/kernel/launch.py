@@ -71,10 +71,12 @@ class Launch:
 
     @property
     def groups(self) -> int:
+        """How many work-groups it has."""
         return prod(self.grid)
 
     @property
     def group_size(self) -> int:
+        """How many work-items each group has."""
         return prod(self.block)
 
     @property

@@ -37,7 +37,7 @@ def about_misses(report: Report, level_name: str) -> tuple[str, str]:
     findings = [finding for finding in report.before.findings or [] if finding.kind not in ("banks", "constant")]
     cause = next((finding for finding in findings if finding.level == level_name), next(iter(findings), None))
     if cause and before.accesses:
-        return figure, cause.message.replace("`", "")
+        return figure, cause.signed_message.replace("`", "")
     return figure, why_no_cause(report.before, before)
 
 

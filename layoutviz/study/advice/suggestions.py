@@ -59,6 +59,7 @@ class Suggestion:
 
     @staticmethod
     def declined(tried: str, reason: str) -> Suggestion:
+        """Returns the entry for a pass that changed nothing, with its reason."""
         return Suggestion([], tried, reason, gain=0, extra_bytes=0, misses={}, changes=[])
 
     @property
@@ -73,10 +74,12 @@ class Suggestion:
 
     @property
     def predicted_speedup(self) -> float:
+        """The modelled time before it, over that after it."""
         return 1 / max(1 - self.gain, 1e-9)
 
     @property
     def measured_speedup(self) -> float | None:
+        """The time on the clock before it, over that after it. It is None unless it was measured."""
         return self.measured.speedup if self.measured else None
 
     @property
@@ -85,6 +88,7 @@ class Suggestion:
         return list(dict.fromkeys(change.words for change in self.changes if change.words))
 
     def to_json(self) -> dict[str, Any]:
+        """Returns it as it stands in the JSON of the advice."""
         entry = asdict(replace(self, changes=[], source_patch=None))
         del entry["source_patch"], entry["words"]
         shown = "object", "c", "numpy", "ir", "words"
@@ -100,6 +104,7 @@ class Suggestion:
 
     @property
     def side_effects(self) -> str:
+        """What changes besides the time, in words."""
         figures = {f"{level} misses": counts for level, counts in self.misses.items()}
         if self.gpu:  # its misses are too rough to judge a cure by
             figures = {self.words.memory(name.replace("_", " ")): counts for name, counts in self.gpu.items()}
@@ -109,6 +114,7 @@ class Suggestion:
 
     @property
     def effect(self) -> str:
+        """Its speed-up and what else changes, in words."""
         return f"{self.speedups}; {self.side_effects}"
 
     @property
@@ -120,6 +126,7 @@ class Suggestion:
 
     @property
     def verdict(self) -> str:
+        """What came of trying it, in words."""
         return f"{self.effect}. {self.summary}" if self.gain or self.measured else self.summary
 
     def code(self, most: int) -> dict[str, list[str]]:
@@ -151,6 +158,7 @@ class Advice:
     measuring: list[str] = field(default_factory=list)  # sentences on how it was measured, if that was asked for
 
     def to_json(self) -> dict[str, Any]:
+        """Returns what `layoutviz advise --json` prints, as dictionaries and lists."""
         return {
             "schema": SCHEMA,
             "exact": not self.assumptions,

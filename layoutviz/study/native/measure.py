@@ -70,6 +70,7 @@ class Measurement:
 
     @property
     def summary(self) -> str:
+        """The measured speed-up, in words."""
         low, high = floor(100 * self.speedup_low) / 100, ceil(100 * self.speedup_high) / 100
         interval = f"95% confidence: {low:.2f}× to {high:.2f}×"
         if self.within_noise:
@@ -78,10 +79,12 @@ class Measurement:
 
     @property
     def prediction(self) -> str:
+        """The model's speed-up, in words."""
         machine = "this machine" if self.target == "host" else self.target
         return f"Predicted for {machine}: {self.predicted_speedup:.2f}×. Both sides were built {self.build}."
 
     def to_json(self) -> dict[str, Any]:
+        """Returns what `layoutviz measure --json` prints, as dictionaries and lists."""
         return {"schema": SCHEMA, **asdict(self)}
 
 

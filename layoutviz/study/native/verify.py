@@ -49,6 +49,7 @@ class Verification:
 
     @property
     def summary(self) -> str:
+        """One sentence on whether the results are the same, or where they first differ."""
         if self.difference:
             return f"Different: {self.difference.message}."
         if not self.compared:
@@ -57,6 +58,7 @@ class Verification:
         return f"The same, bit for bit: {listed(self.compared, 6)}{size}."
 
     def to_json(self) -> dict[str, Any]:
+        """Returns what `layoutviz verify --json` prints, as dictionaries and lists."""
         return {"schema": SCHEMA, **asdict(self)}
 
 

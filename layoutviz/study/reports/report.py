@@ -113,6 +113,7 @@ class LevelReport:
 
     @staticmethod
     def of(counts: LevelCounts) -> LevelReport:
+        """Returns the totals of the engine's counts, without saying which access is to blame."""
         by_class = counts.compulsory, counts.capacity, counts.conflict
         return LevelReport(
             counts.name, counts.accesses, counts.misses, *by_class, counts.writebacks, coherence=counts.coherence
@@ -120,6 +121,7 @@ class LevelReport:
 
     @property
     def is_estimated(self) -> bool:
+        """Whether its counts come from samples of a long run."""
         return self.misses_error is not None or self.no_error_reason is not None
 
 
@@ -162,16 +164,21 @@ class StageReport:
 
     @property
     def levels_and_tlb(self) -> list[LevelReport]:
+        """The counts of the caches, and then of the TLB if it was simulated."""
         return [*self.levels, *filter(None, [self.tlb])]
 
     @property
     def is_estimated(self) -> bool:
+        """Whether its counts come from samples of a long run."""
         return self.levels[0].is_estimated
 
     def level(self, name: str) -> LevelReport:
+        """Returns the counts of the level with that name, such as `L1` or `TLB`."""
         return next(level for level in self.levels_and_tlb if level.name == name)
 
     def to_json(self) -> dict[str, Any]:
+        """Returns this side as it stands in the JSON of a report."""
+
         def without_empty_fields(items: list[tuple[str, Any]]) -> dict[str, Any]:
             return {key: value for key, value in items if value is not None and key not in _NOT_IN_JSON}
 
@@ -214,6 +221,7 @@ class Report:
 
     @property
     def exact(self) -> bool:
+        """Whether no figure rests on a guess or on a sample."""
         return not self.assumptions
 
     @property
@@ -223,6 +231,7 @@ class Report:
 
     @property
     def has_threads(self) -> bool:
+        """Whether several threads ran, before or after the passes."""
         return self.before.threads > 1 or self.after.threads > 1
 
     @property
@@ -240,6 +249,7 @@ class Report:
         ]
 
     def to_json(self) -> dict[str, Any]:
+        """Returns what `layoutviz report --json` prints, as dictionaries and lists."""
         stages = {"before": self.before.to_json(), "after": self.after.to_json()}
         remarks = [
             {

@@ -88,8 +88,10 @@ def html_page(report: Report, title: str, command: str, pictures: Sequence[tuple
         else '<p class="estimate">This is an estimate.</p>',
         _list("Assumed", report.assumptions),
         _list("Warnings", report.warnings),
-        _list("Findings", [finding.message.replace("`", "") for finding in report.before.findings or ()]),
-        _list("Findings after the passes", [finding.message.replace("`", "") for finding in later_findings or ()]),
+        _list("Findings", [finding.signed_message.replace("`", "") for finding in report.before.findings or ()]),
+        _list(
+            "Findings after the passes", [finding.signed_message.replace("`", "") for finding in later_findings or ()]
+        ),
         f"<h2>Counts, before → after</h2>{_table(counts)}",
         *(_picture(*picture) for picture in pictures),
         _list("Remarks", [f"{remark.pass_name} {remark.kind}: {remark.message}" for remark in report.remarks]),

@@ -98,6 +98,7 @@ class Sweep:
     warnings: list[str] = field(default_factory=list)  # about macros that change nothing
 
     def to_json(self) -> dict[str, Any]:
+        """Returns what `layoutviz sweep --json` prints, as dictionaries and lists."""
         rows = [
             {"values": row.values, **(row.report.to_json() if row.report else {"error": row.error})}
             for row in self.rows

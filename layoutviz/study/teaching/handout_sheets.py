@@ -70,7 +70,7 @@ def tab_sheet(tab: str, evaluation: Evaluation, side: Side) -> Sheet | None:
         case "accesses":
             return _accesses(figures)
         case "findings":
-            return _sentences("Findings", [finding.message for finding in figures.findings or ()])
+            return _sentences("Findings", [finding.signed_message for finding in figures.findings or ()])
         case "remarks" if side == "after" and evaluation.settings.passes:
             return _sentences("Remarks", [f"{remark.pass_name}: {remark.message}" for remark in report.remarks])
         case "target":

@@ -53,6 +53,7 @@ class Struct:
 
     @property
     def align(self) -> int:
+        """The largest alignment of its fields, in bytes."""
         return max(field.align for field in self.fields)
 
     @property

@@ -17,7 +17,7 @@ from layoutviz.transform.layouts.allocation import is_sized_release
 from layoutviz.transform.layouts.pointer_flow import BELONGS_TO_CALLER, Escape, PointerFlow
 from layoutviz.transform.layouts.pointer_index import PointerIndex, PointerUse, objects_behind
 
-Scope = Literal["legal", "what-if"]
+Scope = Literal["legal", "what-if"]  # what-if also changes objects that outside code can see
 
 
 class Declined(Exception):

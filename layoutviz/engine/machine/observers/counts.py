@@ -52,6 +52,7 @@ class Cost:
 
     @property
     def total(self) -> int:
+        """The sum of both parts."""
         return self.misses + self.other
 
 

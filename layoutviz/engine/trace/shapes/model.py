@@ -37,10 +37,11 @@ class ArrayAccess:
     offset: Polynomial | None  # in bytes, where it could be followed
     extents: tuple[Polynomial, ...] = ()  # of each axis but the first, as the code computes them
     subscripts: tuple[Polynomial, ...] | None = None  # one per axis, then bytes into the element; None: not in range
-    spans_rows: bool = False
+    spans_rows: bool = False  # it may cover the end of one row and the start of the next
 
     @property
     def pointer(self) -> Value:
+        """The operand that holds the address."""
         return self.instruction.operands[self.reference.pointer]
 
     def in_copy(self, twins: Mapping[Any, Any]) -> ArrayAccess:
@@ -62,7 +63,7 @@ class Array:
     """An object that the kernel touches, with its shape and the instructions that use it."""
 
     name: str
-    kind: ObjectKind
+    kind: ObjectKind  # such as "global", "stack", "heap" or "pointee"
     address: int
     is_placed: bool  # the user fixed its address
     element: t.Type
