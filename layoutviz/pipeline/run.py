@@ -157,7 +157,10 @@ def run_pass(
             try:
                 verify(result.text)
             except InputError as error:
-                raise PluginError(f"the pass {name} wrote {error.cause}") from None
+                cause = f"the pass {name} wrote {error.cause}"
+                if "%erased.value" in cause:
+                    cause += ". An instruction or a block that is still used was erased, or was never inserted"
+                raise PluginError(cause) from None
     return PassRun(
         text=text,
         stage=result,
