@@ -125,7 +125,7 @@ def _explain(context: Context, counts: _LoweringCounts, folder: ConstantFolder, 
         message = f"Lowered {', '.join(parts)}"
         if counts.constants:
             message += f"; in {counts.constants:,}, fields and constant indices fold to one number"
-        context.applied(f"{message}.")
+        context.applied(f"{message}. A GEP is the instruction with which LLVM finds an element's address.")
     _explain_strides(context, counts, shifts)
     if folder.folded:
         context.applied(f"Folded {_counted(folder.folded, 'constant-expression GEP')} to constant byte offsets.")

@@ -199,9 +199,10 @@ class _Reduction:
         registers = _chosen_registers(solution)
         counters = [self.spelling.register(register, register.bits) for register in registers if register.step]
         listed = ", ".join([*counters[:4], "…"] if len(counters) > 4 else counters)
+        spelt = f": {listed}, which reads {{start,+,step}}" if counters else ""
         self._summaries[uses.loop.header] = (
-            f"{title} gets {_counted(len(counters), 'induction variable')}, {listed}, where it had "
-            f"{len(uses.induction.counters)}, and its addresses need {_counted(len(registers), 'register')}.",
+            f"{title} now has {_counted(len(counters), 'induction variable')} where it had "
+            f"{len(uses.induction.counters)}{spelt}. Its addresses need {_counted(len(registers), 'register')}.",
             _anchor(uses.loop),
         )
         caption = f"{generated:,} formulae, each rated alone; on this target the leftmost cost matters most."

@@ -9,6 +9,7 @@ import pytest
 
 import layoutviz
 from layoutviz.study.advice import Suggestion
+from support.depth import only_when_thorough
 from support.studies import evaluate, needs_clang
 
 # name: the kind of finding, arrays, spec code, the same in C through flat pointers, arguments
@@ -52,8 +53,15 @@ CASES = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("form", ["spec", pytest.param("c", marks=needs_clang)])
-@pytest.mark.parametrize("name", CASES)
+LONG = ("filter at width 8192", "transform along columns")  # as specs they always run
+
+
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [(name, "spec") for name in CASES]
+    + [pytest.param(name, "c", marks=needs_clang) for name in CASES if name not in LONG]
+    + [pytest.param(name, "c", marks=[needs_clang, only_when_thorough]) for name in LONG],
+)
 def test_the_cause_is_named_and_the_first_advice_cures_it(spec, write, name, form):
     kind, arrays, code, in_c, args = CASES[name]
     study = layoutviz.load(
@@ -159,6 +167,7 @@ def test_a_pass_gets_no_credit_for_the_calls_that_it_inlines(write):
     ("example", "passes", "title"),
     [
         ("transpose", ["padding:pad.B=8"], "Pad the rows of B"),
+        ("transpose", ["padding:pad.B=8,gap.A=64"], "Pad the rows of B, and put gaps between the arrays"),
         ("transpose", ["interchange:order=j/i"], "Swap the loops over i and j"),
         ("transpose", ["tile:sizes=i:8/j:4", "padding:pad=8"], "Work in tiles of 8 × 4, and pad the rows of A and B"),
         ("transpose", ["tile:sizes=i/j:4"], "Work in strips of 4 along j"),

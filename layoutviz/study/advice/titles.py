@@ -42,7 +42,8 @@ def _titles_of_edits(changes: Sequence[Change]) -> list[str]:
     """Returns a title for each kind of edit. Of several edits to loops, the first stands for all."""
     objects_by_title: dict[str, list[str]] = {}
     loop_edits = [change.edit for change in changes if isinstance(change.edit, edits.ReorderLoops | edits.FuseLoops)]
-    for change in changes:
+    gaps_last = sorted(changes, key=lambda change: isinstance(change.edit, edits.Gap))
+    for change in gaps_last:
         if change.edit not in loop_edits and (title := _title_of_edit(change.edit)):
             objects_by_title.setdefault(title, []).append(getattr(change.edit, "object", ""))
     titles = [

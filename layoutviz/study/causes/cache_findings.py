@@ -298,7 +298,7 @@ class CacheCauses:
             the_load, the_store = "A load", "the store"
         message = (
             f"{the_load} waits for {the_store} just before it: their addresses end in the same 12 bits, so at first "
-            f"the processor takes them for one. This is 4K aliasing, not a miss "
+            f"the processor cannot tell them apart. This is 4K aliasing, not a miss "
             f"({self._counted(aliased.total(), 'load')} in all). {cures.FOR_ALIASING}"
         )
         cost = sum(count * self._time.of_aliased(site, self._target) for (site, _), count in aliased.items())
