@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -37,10 +37,11 @@ _PNG_SCALE = 1.5
 NO_PICTURE = "this view has no picture here; a table can be saved as CSV"
 
 
-def figure_bytes(figure: Figure, heading: list[str], *, as_svg: bool) -> bytes:
+def figure_bytes(figure: Figure, heading: list[str], *, as_svg: bool, to_its_left: Sequence[Figure] = ()) -> bytes:
     """Returns a PNG or an SVG of the figure on white, under the lines of the heading."""
-    top = _LINE_HEIGHT * len(heading) + 12
-    whole = QRectF(0, 0, figure.width(), figure.height() + top)
+    figures = [*to_its_left, figure]
+    top, width = _LINE_HEIGHT * len(heading) + 12, sum(part.width() for part in figures)
+    whole = QRectF(0, 0, width, figure.height() + top)
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     device: QImage | QSvgGenerator
@@ -61,11 +62,13 @@ def figure_bytes(figure: Figure, heading: list[str], *, as_svg: bool) -> bytes:
             font = QApplication.font()
             font.setBold(number == 0)
             painter.setFont(font)
-            fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, figure.width() - 24)
+            fitted = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, width - 24)
             painter.drawText(12, _LINE_HEIGHT * (number + 1), fitted)
-        figure.scene().render(
-            painter, whole.adjusted(0, top, 0, 0), figure.mapToScene(figure.viewport().rect()).boundingRect()
-        )
+        left = 0
+        for part in figures:
+            shown = part.mapToScene(part.viewport().rect()).boundingRect()
+            part.scene().render(painter, QRectF(left, top, part.width(), part.height()), shown)
+            left += part.width()
     if isinstance(device, QImage):
         device.save(buffer, "PNG")  # type: ignore[call-overload]
     return bytes(buffer.data().data())

@@ -7,13 +7,14 @@ That comes back through the controller to `_show_answer`. No part knows the wind
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from importlib.resources import files
+from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QGridLayout, QMainWindow, QStackedWidget, QWidget
 
 from layoutviz.gui.inputs.cache_editor import CacheEditor
 from layoutviz.gui.inputs.chooser_bar import ChooserBar
@@ -22,7 +23,7 @@ from layoutviz.gui.inputs.editor import Editor
 from layoutviz.gui.inputs.pipeline_panel import PipelinePanel
 from layoutviz.gui.inputs.source_panels import CapturePanel, FlagsPanel
 from layoutviz.gui.inputs.value_panels import LaunchPanel, ObjectsPanel, ParametersPanel, ThreadsPanel
-from layoutviz.gui.results.pinned import PinnedResult
+from layoutviz.gui.results.advice_view import AdviceView
 from layoutviz.gui.results.results_view import ResultsView
 from layoutviz.gui.shell.answers import Answers, WorkStatus
 from layoutviz.gui.shell.capturing import CaptureCommands
@@ -31,12 +32,12 @@ from layoutviz.gui.shell.docks import Docks
 from layoutviz.gui.shell.gallery import Gallery
 from layoutviz.gui.shell.lesson_panel import LessonPanel
 from layoutviz.gui.shell.menus import MenuEntry, Menus
-from layoutviz.gui.shell.patching import PatchNotice
 from layoutviz.gui.shell.plugin_manager import PluginManager
 from layoutviz.gui.shell.preferences import Preferences
 from layoutviz.gui.shell.saving import CrashRecovery, ExportCommands, FileCommands
 from layoutviz.gui.shell.sources import EDIT_FLAGS, SourceCommands
 from layoutviz.gui.widgets.controls import NO_MARGINS, Notice, column_of, widget_with
+from layoutviz.gui.widgets.fold import Fold
 from layoutviz.gui.widgets.palette import ERROR_INK, ERROR_PAPER, WARNING_INK, WARNING_PAPER
 from layoutviz.gui.widgets.veil import WORKING
 from layoutviz.study.live.document import Document
@@ -44,10 +45,12 @@ from layoutviz.study.live.sketch import Sketch
 from layoutviz.study.live.snapshot import Snapshot
 from layoutviz.study.live.typed_words import folder_of
 from layoutviz.study.live.worker import Worker
+from layoutviz.study.settings import Settings
 from layoutviz.study.teaching.lessons import Lesson
 from layoutviz.targets.catalogue import DEFAULT_TARGET
 
 _PAINT_MILLISECONDS = 60
+_MESSAGE_MILLISECONDS = 8000
 
 
 class MainWindow(QMainWindow):
@@ -66,7 +69,6 @@ class MainWindow(QMainWindow):
         self.recovery = CrashRecovery(self, self.controller, self.notice, self.files.may_leave)
         self.captures = CaptureCommands(self, self.controller, self.preferences, self.run_notice, self.files.open)
         self.sources = SourceCommands(self, self.controller, self.next_step, self.captures.reveal, self._show_flags)
-        self.patches = PatchNotice(self, self.controller, self.patch_notice, partial(self._pin, as_original=True))
         self.data = DataDialog(self)
         self.exports = ExportCommands(self, self.view)
         self.caches = CacheEditor(self, lambda: self.controller.project.settings)
@@ -82,11 +84,11 @@ class MainWindow(QMainWindow):
                 self.threads,
                 self.launch,
                 self.pipeline,
-                self.objects,
+                self.addresses,
             ),
+            advice=self.advice,
             editor=self.editor,
             lesson=self.lesson,
-            pinned=self.pinned,
         )
         self.menus = self._build_menus()
         self.choices.add_actions(self.menus.actions)
@@ -104,7 +106,6 @@ class MainWindow(QMainWindow):
         self.notice = Notice(WARNING_INK, WARNING_PAPER)
         self.run_notice = Notice(WARNING_INK, WARNING_PAPER)  # about a captured program that still runs
         self.next_step = Notice(WARNING_INK, WARNING_PAPER)
-        self.patch_notice = Notice(WARNING_INK, WARNING_PAPER)
         self.banner = Notice(ERROR_INK, ERROR_PAPER)
         self.gallery = Gallery()
         self.view = ResultsView()
@@ -114,15 +115,27 @@ class MainWindow(QMainWindow):
         self.threads, self.launch = ThreadsPanel(), LaunchPanel()
         self.pipeline = PipelinePanel()
         self.objects = ObjectsPanel()
+        self.addresses = Fold("Base addresses", widget_with(column_of(self.objects, margins=NO_MARGINS)))
+        self.advice = AdviceView()
         self.editor = Editor()
         self.lesson = LessonPanel()
-        self.pinned = PinnedResult()
         self.status = WorkStatus()
         self.pages = QStackedWidget()
         for page in (self.gallery, self.view, self._blank):
             self.pages.addWidget(page)
-        notices = self.notice, self.run_notice, self.next_step, self.patch_notice, self.banner
-        centre = column_of(*notices, (self.pages, 1), margins=NO_MARGINS, spacing=0)
+        notices = self.notice, self.run_notice, self.next_step, self.banner
+        # The notices lie over the page, so that nothing moves when one comes or goes.
+        centre = QGridLayout()
+        centre.setContentsMargins(*NO_MARGINS)
+        centre.addWidget(self.pages, 0, 0)
+        strip = widget_with(column_of(*notices, margins=NO_MARGINS, spacing=0))
+        centre.addWidget(strip, 0, 0, Qt.AlignmentFlag.AlignTop)
+
+        def keep_off_the_headline() -> None:
+            has_headline = self.pages.currentWidget() is self.view
+            centre.setAlignment(strip, Qt.AlignmentFlag.AlignBottom if has_headline else Qt.AlignmentFlag.AlignTop)
+
+        self.pages.currentChanged.connect(keep_off_the_headline)
         self.setCentralWidget(widget_with(centre))
         self.addToolBar(self.choices)
 
@@ -146,10 +159,14 @@ class MainWindow(QMainWindow):
         self.choices.level_chosen.connect(controller.set_level)
         self.view.picture_used.connect(controller.keep_picture)
         self.view.view_edited.connect(controller.set_viewpoint)
-        self.view.advice.previewed.connect(controller.preview_advice)
-        self.view.advice.applied.connect(controller.apply_patch)
+        self.view.top.stop_comparing.clicked.connect(controller.stop_comparing)
+        self.advice.previewed.connect(controller.preview_advice)
+        self.advice.applied.connect(controller.apply_cure)
+        self.advice.undone.connect(controller.undo_cure)
         self.view.sweep.figure.picked.connect(controller.apply_sweep_point)
-        self.lesson.asked.connect(controller.show_state)
+        self.lesson.asked.connect(self._show_lesson_state)
+        self.lesson.concealing.connect(self._follow_lesson)
+        self.lesson.pointed.connect(self._follow_lesson)
         self.lesson.chosen.connect(self.files.open)
         self.gallery.chosen.connect(self.files.open_again)
         self.gallery.open_asked.connect(self.files.ask_for_file)
@@ -164,6 +181,7 @@ class MainWindow(QMainWindow):
             MenuEntry("&Open…", self.files.ask_for_file, key.Open),
             MenuEntry("Open a fol&der…", self.files.ask_for_folder, "Ctrl+Shift+O"),
             MenuEntry("Capt&ure a run…", self.captures.reveal, "Ctrl+R"),
+            MenuEntry("Co&mpare with another file…", self._compare_with_file, needs="results"),
             MenuEntry("Re&load", self.files.reload, "F5", "document"),
             MenuEntry("&Close", self._go_to_start_page, "Ctrl+W", "document"),
             None,
@@ -198,7 +216,7 @@ class MainWindow(QMainWindow):
             self.preferences,
             file=file,
             edit=edit,
-            pin=self._pin,
+            pin=controller.pin,
             open_file=self.files.open_again,
             turn_to=self.view.turn_to,
         )
@@ -219,7 +237,13 @@ class MainWindow(QMainWindow):
             part.failed.connect(self.banner.say)
         self.sources.said.connect(self.banner.say)
         for signal in (self.view.hovered, self.files.said, self.recovery.said, self.exports.said):
-            signal.connect(self.statusBar().showMessage)
+            signal.connect(self._say)
+        self.answers.asked.connect(self.statusBar().clearMessage)
+        self.view.forgot.connect(self.advice.forget)
+
+    def _say(self, message: str) -> None:
+        """Shows a message in the status bar, until the next edit or for a few seconds."""
+        self.statusBar().showMessage(message, _MESSAGE_MILLISECONDS)
 
     # Commands that concern several parts
 
@@ -229,7 +253,7 @@ class MainWindow(QMainWindow):
             self.view.stop()
             self._close_dialogs()
             self.banner.say("")
-            self.patches.follow_document()
+            self.advice.clear()
             self.choices.clear_choices()
             self.status.show_exactness(None)
             self.gallery.show_recent(self.preferences.recent)
@@ -256,11 +280,26 @@ class MainWindow(QMainWindow):
         else:
             self.view.find()
 
-    def _pin(self, *, as_original: bool = False) -> None:
-        if self.view.results:
-            self.docks.reveal(self.docks.pinned)
-            self.pinned.pin(self.view.results, as_original=as_original)
-            self._show_document()
+    def _compare_with_file(self) -> None:
+        self.controller.pin()
+        self.files.ask_for_file()
+
+    def _show_lesson_state(self, settings: Settings, view: str, viewpoint: Mapping[str, Any]) -> None:
+        assert self.lesson.lesson
+        self.controller.show_state(settings, view, viewpoint, self.lesson.lesson.start.settings)
+
+    @property
+    def _is_concealing(self) -> bool:
+        return self.docks.has_lesson and self.lesson.is_concealing
+
+    def _follow_lesson(self) -> None:
+        """Hides the results while the lesson waits for a prediction, and shows the tab that it points to."""
+        self.view.set_concealing(self._is_concealing)
+        tab = self.lesson.points_to if self.docks.has_lesson else ""
+        self.docks.point_below(bool(tab))
+        if tab:
+            self.view.below.turn_to(tab)
+        self._show_document()
 
     def _restart_work(self) -> None:
         """Replaces the workers, so that nothing remains of the plugins' old code."""
@@ -279,12 +318,13 @@ class MainWindow(QMainWindow):
     def _show_document(self) -> None:
         """Shows all that follows from the document alone, without waiting for an answer."""
         document, shown = self.controller.document, self.controller.shown_document
-        self.menus.refresh(document, self.view.results if document else None, has_pinned=bool(self.pinned.report))
+        self.menus.refresh(document, self.view.results if document else None, is_concealing=self._is_concealing)
         # Qt puts its mark for unsaved work in place of [*].
         self.setWindowTitle(f"{shown.name.replace('[*]', '[*][*]')}[*] – layoutviz" if shown else "layoutviz")
         self.setWindowModified(bool(shown and shown.is_unsaved))
         if shown:
             self.pipeline.show_rows(shown.rows)
+            self.advice.show_applied(shown.applied_cures, is_capture=shown.is_capture)
             self.flags.setVisible(shown.is_source)
             self.flags.show_flags(folder_of(shown.file), shown.request.settings.compiler_flags)
             self.files.watch(shown)
@@ -305,10 +345,10 @@ class MainWindow(QMainWindow):
             self.preferences.note_recent(file)
         if lesson:
             self.lesson.show_lesson(lesson)
-        document = self.controller.document
-        if lesson or (document and (document.is_capture or document.request.settings.has_several_files)):
-            self.view.below.code.setCurrentWidget(self.view.below.source)
+        self.view.results = None
+        self.advice.clear()
         self.docks.show_for_file(has_lesson=lesson is not None)
+        self._follow_lesson()
 
     def _show_refusal(self, document: Document, snapshot: Snapshot) -> None:
         def open_and(mend: Callable[[], object]) -> None:
@@ -332,20 +372,22 @@ class MainWindow(QMainWindow):
             self.parameters.show_parameters(snapshot.parameters or [], is_new_file=is_first)
             self.threads.show_threads(snapshot.threads, snapshot.results.scene.threads if snapshot.results else None)
         if snapshot.forms is not None or is_first:
-            self.pipeline.show_forms(snapshot.forms or [])
+            self.pipeline.show_forms(snapshot.forms or [], is_new_file=is_first)
             self.launch.show_launch(snapshot.launch, snapshot.request.settings)
         self.choices.show_choices(snapshot)
         self.sources.suggest(snapshot)
+        if is_first:
+            self.addresses.set_open(bool(snapshot.request.settings.place))
         if snapshot.results:
             self._show_results(snapshot)
         elif is_first:
-            self.view.results = None
             self.status.show_exactness(None)
-            self.objects.hide()
+            self.addresses.hide()
             self.pages.setCurrentWidget(self._blank)
         self._show_kind_of_input(snapshot)
         self.view.setEnabled(snapshot.results is not None)
         if snapshot.results is None:
+            self.advice.follow(None)
             self._mark_out_of_date("Out of date: these results are from before the error.")
 
     def _show_kind_of_input(self, snapshot: Snapshot) -> None:
@@ -372,17 +414,21 @@ class MainWindow(QMainWindow):
         settings, target = results.settings, results.scene.target
         report = results.report
         self.pages.setCurrentWidget(self.view)
+        is_first = self.view.results is None
         self.view.show_results(results)
+        if is_first:
+            self.view.below.turn_to_the_code(results)
+            self._follow_lesson()
+        self.advice.follow(results)
         self.view.backlog.fill(self.view.sweep, partial(self.view.sweep.follow, snapshot))
-        self.view.backlog.fill(self.pinned, partial(self.pinned.compare, report))
         self.status.show_exactness(results)
         self.objects.show_objects(report.before.objects if report.function else [], settings.place, target.caches[0])
+        self.addresses.setVisible(bool(self.objects.fields))
         default_target = target.based_on or target.name
         self.caches.show_caches(default_target if settings.target == DEFAULT_TARGET else settings.target, target.caches)
 
     def _mark_out_of_date(self, reason: str) -> None:
         """Marks the results on the screen, until the next ones are shown."""
-        self.view.backlog.fill(self.pinned, partial(self.pinned.compare, None))
         if self.view.results:
             self.view.veil.cover(reason)
             self.status.show_out_of_date()
@@ -408,5 +454,6 @@ class MainWindow(QMainWindow):
             self.exports.runner.stop()
             self.plugins.stop()
             self.view.stop()
+            self.advice.clear()
             self.captures.close()
             self._close_dialogs()

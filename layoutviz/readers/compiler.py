@@ -59,13 +59,18 @@ def find_clang() -> list[str] | None:
 
 
 def compile_to_ir(
-    path: Path, flags: Sequence[str], target: Target | None = None, text: str | None = None, language: str = "c"
+    path: Path,
+    flags: Sequence[str],
+    target: Target | None = None,
+    text: str | None = None,
+    language: str = "c",
+    drafts: Mapping[Path, bytes] | None = None,
 ) -> bytes:
     """Returns the file as LLVM IR. `target` is for GPU code. `text` is compiled in the file's place, under its name."""
-    if text is None and (wait := _started_early.pop((path, language, tuple(flags)), None)):
+    if text is None and not drafts and (wait := _started_early.pop((path, language, tuple(flags)), None)):
         return without_old_constants(wait(), path)
     with scratch_folder() as scratch:
-        ir = run_clang(path, language, parse_flags(flags), scratch, target=target, text=text)
+        ir = run_clang(path, language, parse_flags(flags), scratch, target=target, text=text, drafts=drafts)
     return without_old_constants(ir, path)
 
 

@@ -6,7 +6,7 @@ A file's kind is `ir`, `spec`, `trace`, `capture`, or one of the values of `LANG
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -111,10 +111,16 @@ def checked_kind(name: str, text: str | None = None) -> str:
     return kind
 
 
-def compile_source(name: str, compiler_flags: Sequence[str], target: Target | None, text: str | None) -> bytes:
+def compile_source(
+    name: str,
+    compiler_flags: Sequence[str],
+    target: Target | None,
+    text: str | None,
+    drafts: Mapping[Path, bytes] | None = None,
+) -> bytes:
     """Returns the IR of one file in a language of clang's. GPU code is compiled for `target`."""
     language = checked_kind(name, text)
-    return compile_to_ir(path_of(name), compiler_flags, target, text_for_clang(name, text), language)
+    return compile_to_ir(path_of(name), compiler_flags, target, text_for_clang(name, text), language, drafts)
 
 
 def text_for_clang(name: str, text: str | None) -> str | None:

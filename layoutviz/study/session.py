@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, Generic
@@ -40,12 +40,13 @@ from layoutviz.study.reports.explanations import notes_on_model
 from layoutviz.study.reports.plugin_results import plugin_views, with_plugin_findings
 from layoutviz.study.reports.report import PassExhibit, Report, StageReport, stage_report
 from layoutviz.study.reports.sampling import left_out_first, sampling_assumptions, work_ahead
-from layoutviz.study.settings import Settings
+from layoutviz.study.settings import Reading, Settings
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target
 from layoutviz.targets.model import CacheLevel, Target, parse_caches
 from layoutviz.targets.words import CUDA_WORDS
 
 _KEPT_RESULTS = 40
+_KEPT_READINGS = 6
 
 _OPENED = Key[Opened]("opened file")
 _PROGRAM = Key[Program]("program of a spec")
@@ -66,6 +67,7 @@ class Session:
         self.checkpoint = checkpoint
         self.plugins = Registry()
         self.results = Store(_KEPT_RESULTS)
+        self.readings = Store(_KEPT_READINGS)  # for comparing with; see `study/live/comparison.py`
         self.in_memory: dict[str, Opened] = {}  # inputs that are no files
         self.show_early: Callable[[Any], None] = lambda _: None  # gets a first answer, while long work goes on
 
@@ -84,13 +86,14 @@ class Evaluation:
         for text in settings.passes:
             check_pass(text, session.plugins)
         source_target = target_for_source(settings.file, settings.text)
-        target_name = source_target if settings.target == DEFAULT_TARGET else settings.target
-        self._named_target = None if target_name is None else find_target(target_name)
+        if reading := settings.reading:
+            self._named_target, self._sources_version = reading.target, reading.sources_version
+        else:
+            target_name = source_target if settings.target == DEFAULT_TARGET else settings.target
+            self._named_target = None if target_name is None else find_target(target_name)
+            self._sources_version = _version_of_sources(settings)
         self._compiled_for = self._named_target if source_target else None
-        contents = file_version(path_of(settings.file)) if settings.text is None else settings.text
-        # The program of several files keeps track of those itself.
-        headers = () if settings.has_several_files else tuple(map(file_version, settings.included_files()))
-        self._file_version = settings.files, contents, headers, settings.compiler_flags, self._compiled_for
+        self._file_version = self._sources_version, settings.compiler_flags, self._compiled_for
         if settings.caches:
             runnable_levels(parse_caches(settings.caches), session.plugins)  # bad ones fail before the file is read
 
@@ -160,6 +163,8 @@ class Evaluation:
             with naming_broken_readers(file, plugins):
                 return open_file(file, text)
 
+        if self.settings.reading:
+            return self.settings.reading.opened
         if file in self.session.in_memory:
             return self.session.in_memory[file]
         store = self.session.results
@@ -167,6 +172,10 @@ class Evaluation:
         if self.settings.has_several_files or (is_source and not reader_for(file, plugins)):
             return source_program(self.settings, self._file_version, self._compiled_for, store, self.session.checkpoint)
         return store.get(_OPENED.of(self._file_version), read)
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(self.opened, self._sources_version, self._named_target)
 
     @cached_property
     def target(self) -> Target:
@@ -404,13 +413,18 @@ class Evaluation:
                     exhibits.append(PassExhibit(name, shown, side))
         return replace(report, exhibits=exhibits, plugin_errors=list(dict.fromkeys(failures)))
 
-    def level(self, name: str | None) -> CacheLevel:
-        """Returns the level of that name, or by default the one with the most conflict misses."""
+    def level(self, name: str | None, more_conflicts: Mapping[str, int] | None = None) -> CacheLevel:
+        """Returns the level of that name, or by default the one with the most conflict misses.
+
+        `more_conflicts` are those of a run that this one is compared with, by level.
+        """
         if name is None:
             exact = self.exact_stage(self.before)
             stage = exact if exact and exact.has_counts() else self.before
             begin(self.session.checkpoint, "before: simulating the caches", 1)
-            conflicts = [counts.conflict or 0 for counts in stage.counts()]
+            conflicts = [
+                (counts.conflict or 0) + (more_conflicts or {}).get(counts.name, 0) for counts in stage.counts()
+            ]
             return self.target.caches[conflicts.index(max(conflicts))]
         by_name = {level.name: level for level in self.target.levels_and_tlb}
         if name.upper() not in by_name:
@@ -433,3 +447,10 @@ class EvaluationJob(Generic[Result]):
 
     def failed(self, message: str) -> str:
         return message
+
+
+def _version_of_sources(settings: Settings) -> Hashable:
+    contents = file_version(path_of(settings.file)) if settings.text is None else settings.text
+    # The program of several files keeps track of those itself.
+    headers = () if settings.has_several_files else tuple(map(file_version, settings.included_files()))
+    return settings.files, contents, headers, settings.drafts

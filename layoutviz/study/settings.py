@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -17,13 +17,24 @@ from layoutviz.engine.numpy_helpers import Array
 from layoutviz.errors import InputError, UsageError
 from layoutviz.hosting.places import given_files
 from layoutviz.readers.compiler_flags import parse_flags, spell_flags
+from layoutviz.readers.detect import Opened
 from layoutviz.readers.headers import headers_of
 from layoutviz.readers.project.units import database_of, is_collection, units_of
 from layoutviz.targets.catalogue import DEFAULT_TARGET
+from layoutviz.targets.model import Target
 
 Number = int | float
 _ACCESSES_PER_SECOND, _LEAST_SAMPLE = 6_000_000, 50_000
 _MOST_UNITS_SEARCHED = 300  # for their headers, which most units share
+
+
+@dataclass(frozen=True)
+class Reading:
+    """An input and its target as they were read. They can be evaluated again after their files have changed."""
+
+    opened: Opened
+    sources_version: Hashable
+    target: Target | None  # None if the input chooses it
 
 
 @dataclass(frozen=True)
@@ -46,11 +57,13 @@ class Settings:
     budget: float | None = None  # seconds for each stage, after which it is estimated
     shortens_loops: bool = False  # under a budget, a GPU's long loops run only in part; only advice can weigh that
     text: str | None = None  # stands in for the file's contents, which then need not exist
+    drafts: tuple[tuple[Path, bytes], ...] = ()  # likewise for any source files and headers, by their real paths
     more_files: tuple[str, ...] = ()  # sources or IR that are linked with `file`
     threads: int | None = None  # of a parallel region that does not fix their number
     whole_files: bool = False  # also read the code that the function does not reach, as `emit` must
     # Files that no result depends on any more, but that must not be written over: a project, a lesson, piped input.
     origins: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    reading: Reading | None = field(default=None, compare=False, repr=False)  # stands in for all files on the disk
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "compiler_flags", spell_flags(parse_flags(self.compiler_flags)))

@@ -16,6 +16,7 @@ def new_window(qapp):
 
     def make():
         windows.append(MainWindow())
+        windows[-1].preferences.shows_advice = False  # or each test would pay for a search in the background
         windows[-1].resize(1366, 768)
         windows[-1].show()
         return windows[-1]

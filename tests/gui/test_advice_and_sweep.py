@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLabel
 from layoutviz.gui.results.advice_card import AdviceCard
 from layoutviz.gui.results.advice_view import AdviceView
 from layoutviz.study.advice import AdviceJob
+from layoutviz.study.live.snapshot import Request
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
 
@@ -18,20 +19,27 @@ def test_the_finding_leads_and_one_click_previews_the_advice(qtbot, window, sett
         window.open(PLAIN)
     assert window.view.cause.text().startswith("B[j, i] (line 15) jumps 2,048 bytes")
     assert "TLB" in window.view.below.findings.item(1).text()
-    with qtbot.waitSignal(window.view.advice.runner.finished, timeout=60_000):
-        window.view.pictures.setCurrentWidget(window.view.advice)
-    card = next(card for card in window.view.advice.cards if card.cure.tried == "padding:strategy=search")
+    with qtbot.waitSignal(window.advice.runner.finished, timeout=60_000):
+        window.menus.actions["Try this"].trigger()
+    card = next(card for card in window.advice.cards if card.cure.tried == "padding:strategy=search")
     with settling():
         qtbot.mouseClick(card.buttons["Preview"], LEFT)
     assert window.view.headline.text() == "L1 misses 73,728 → 16,384 (−78%)"
     assert window.pipeline.card("padding").controls["pad.B"].box.value() == 8
+    assert [other for other in window.advice.cards if other.buttons["Preview"].isChecked()] == [card]
+    with settling():
+        qtbot.mouseClick(card.buttons["Preview"], LEFT)
+    assert window.view.headline.text() == "L1 misses 73,728" and not window.advice.is_working
 
 
 def test_an_early_fix_can_be_previewed_and_says_that_more_may_come(qtbot):
     view = AdviceView()
     qtbot.addWidget(view)
+    settings, session = Settings("example:transpose", args={"N": 32}, caches=("1K:1:32",)), Session()
+    advice = AdviceJob(settings).run(session)
+    view.runner.start = lambda jobs: None  # the test gives the answers
+    view.follow(Request(settings).run(session).results)
     view.show()
-    advice = AdviceJob(Settings("example:transpose", args={"N": 32}, caches=("1K:1:32",))).run(Session())
 
     def shown(kind):
         qtbot.wait(1)
@@ -42,7 +50,7 @@ def test_an_early_fix_can_be_previewed_and_says_that_more_may_come(qtbot):
     (card,) = shown(AdviceCard)
     with qtbot.waitSignal(view.previewed) as previewed:
         qtbot.mouseClick(card.buttons["Preview"], LEFT)
-    assert previewed.args == [advice.advice[0].passes]
+    assert previewed.args[1] == advice.advice[0].passes
     view.runner.answered.emit(advice)
     assert len(shown(AdviceCard)) == len(advice.advice)
     assert not any("so far" in label.text() for label in shown(QLabel))
@@ -50,7 +58,7 @@ def test_an_early_fix_can_be_previewed_and_says_that_more_may_come(qtbot):
 
 def run_sweep(qtbot, window, *axes):
     sweep = window.view.sweep
-    window.view.pictures.setCurrentWidget(sweep)
+    window.view.turn_to("sweep")
     for box, field, (name, values) in zip(sweep.names, sweep.values, axes, strict=False):
         box.setCurrentText(name)
         field.setText(values)

@@ -2,16 +2,18 @@
 
 import subprocess
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QFileDialog
 
-from layoutviz.study.settings import Settings
 from support.driving import LEFT, press
 from support.studies import needs_clang
 
-SOURCE = """\
-// Sums one column, whose elements all fall into one set of L1.
+HEADER = """\
+// All of a column falls into one set of L1.
 static int grid[64][1024];
-void fill(int row, int column, int value) { grid[row][column] = value; }
+"""
+SOURCE = """\
+#include "grid.h"
+void fill(void) { for (int i = 0; i < 64; i++) grid[i][3] = i * i; }
 int peek(void) {
     int sum = 0;
     for (int i = 0; i < 20000; i++)
@@ -22,51 +24,56 @@ int peek(void) {
 
 
 @needs_clang
-def test_a_c_file_is_measured_cured_on_the_disk_and_restored(qtbot, window, settling, write, tmp_path, monkeypatch):
+def test_a_few_clicks_lead_from_a_slow_file_to_the_patched_one_and_its_measured_gain(
+    qtbot, window, settling, tmp_path, monkeypatch
+):
     monkeypatch.chdir(tmp_path)
-    path, advice = write("columns.c", SOURCE), window.view.advice
+    path, header = tmp_path / "src" / "columns.c", tmp_path / "include" / "grid.h"
+    for file, text in ((path, SOURCE), (header, HEADER)):
+        file.parent.mkdir()
+        file.write_text(text)
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
+    window.preferences.shows_advice = True  # as for a new user
+    view, advice = window.view, window.advice
     with settling():
-        window.open(Settings(str(path), function="peek"))
-    misses = window.view.results.report.before.levels[0].misses
-    answers = []
-    advice.runner.answered.connect(answers.append)
+        window.menus.actions["Open"].trigger()
     with qtbot.waitSignal(advice.runner.finished, timeout=60_000):
-        window.view.pictures.setCurrentWidget(advice)
-    assert "predicted" in advice.cards[0].title.text() and "measured" not in advice.cards[0].title.text()
-    with qtbot.waitSignal(advice.runner.finished, timeout=60_000):
-        qtbot.mouseClick(advice.measure_button, LEFT)
-    assert "Ranked by the clock" in advice.status.text()
-    assert all("measured" in card.title.text() for card in advice.cards)
-    advice.runner.answered.emit(answers[0])  # the model's ranking, which no busy machine can change
-    card = advice.cards[0]
-    assert "+++ b/columns.c" in card.diff.toPlainText()
+        qtbot.mouseClick(window.banner.buttons["Add include"], LEFT)
+    assert view.results.report.function == "peek" and view.below.front == "source"
+    assert view.below.source.gutter.numbers.index(6) in view.below.source.rows_in_sight
+    assert len(view.figures) == 1 and "grid" in view.cause.text()
+    misses, card = view.results.report.before.levels[0].misses, advice.cards[0]
+    assert "Predicted" in card.gain.text() and card.diff.toPlainText().startswith("@ grid.h, line 2\n-static int")
 
     qtbot.mouseClick(card.buttons["Copy"], LEFT)
-    subprocess.run(["patch", "-p1", "-o", "expected.c"], input=QApplication.clipboard().text(), text=True, check=True)
-    cured = (tmp_path / "expected.c").read_text()
+    subprocess.run(["patch", "-p1", "-o", "expected.h"], input=QApplication.clipboard().text(), text=True, check=True)
+    cured = (tmp_path / "expected.h").read_text()
 
     window.files.watcher.timer.stop()  # as if the click came before the next look at the disk
-    path.write_text(SOURCE + "// edited\n")
+    header.write_text(HEADER + "// edited\n")
     qtbot.mouseClick(card.buttons["Apply"], LEFT)
-    assert "columns.c: it has changed meanwhile" in window.banner.text()
-    assert path.read_text() == SOURCE + "// edited\n"
+    assert "grid.h: it has changed meanwhile" in window.banner.text()
+    assert header.read_text() == HEADER + "// edited\n"
 
-    path.write_text(SOURCE)
-    window.view.turn_to("sets")  # so that the cured file is not advised on
+    header.write_text(HEADER)
+    window.docks.advice.close()  # so that the cured file is not advised on
     with settling():
         card.buttons["Apply"].click()
-    assert path.read_text() == cured == window.controller.document.text != SOURCE
-    assert not window.isWindowModified()
-    now = window.view.results.report.after.levels[0].misses
-    assert now < misses / 4
-    table = window.pinned.table
-    assert table.horizontalHeaderItem(1).text() == "before"
-    assert [table.item(1, column).text() for column in range(3)] == ["L1 misses", f"{misses:,}", f"{now:,}"]
+    assert header.read_text() == cured != HEADER and not window.isWindowModified()
+    now = view.results.report.before.levels[0].misses
+    assert now < misses / 4 and view.headline.text().startswith(f"L1 misses {misses:,} → {now:,}")
+    assert len(view.figures) == 2
+
+    (applied,) = advice.applied_cards
+    assert applied.title.text().startswith("✓ Applied") and not advice.cards
+    with qtbot.waitSignal(applied.runner.finished, timeout=60_000):
+        applied.buttons["Measure the gain"].click()
+    assert applied.gain.text().startswith("Measured") and "results are the same" in applied.measuring.text()
 
     with settling():
-        qtbot.mouseClick(window.patch_notice.buttons["Undo"], LEFT)
-    assert path.read_text() == SOURCE
-    assert window.view.results.report.after.levels[0].misses == misses
+        applied.buttons["Undo"].click()
+    assert (header.read_text(), advice.applied_cards, len(view.figures)) == (HEADER, [], 1)
+    assert view.headline.text() == f"L1 misses {misses:,}"
     with settling():
         press(window, "Ctrl+Shift+Z")
-    assert path.read_text() == cured
+    assert header.read_text() == cured and len(advice.applied_cards) == 1

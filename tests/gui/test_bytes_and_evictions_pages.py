@@ -13,7 +13,7 @@ LEFT = Qt.MouseButton.LeftButton
 
 def turn_to(window, settling, name):
     with settling():
-        window.view.pictures.setCurrentWidget(window.view.pages[name])
+        window.view.turn_to(name)
     return window.view.pages[name]
 
 

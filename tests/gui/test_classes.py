@@ -107,7 +107,7 @@ def test_the_window_lists_filters_and_colours_by_class(window, settling, kernel)
 
     arrays = view.pages["arrays"]
     with settling():
-        view.pictures.setCurrentWidget(arrays)
+        view.turn_to("arrays")
     picture = arrays.figure.panels[0].image
     assert (arrays.arrays.currentText(), arrays.classes.filter.currentText()) == ("out", "sext load")
     assert (picture.image == 255).all()

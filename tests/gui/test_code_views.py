@@ -15,6 +15,7 @@ from layoutviz.study.projects.pass_rows import PassRow
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
 from layoutviz.study.views.code.assembly import AssemblyJob
+from support.driving import click_view
 from support.plain_cache import run_plainly
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
@@ -39,6 +40,7 @@ def view(qapp):
     made.below.assembly.runner.start = lambda jobs: made.below.assembly.runner.answered.emit(
         AssemblyJob.run(jobs[0], session)
     )
+    made.below.turn_to("ir")
     made.resize(1050, 700)
     made.show()
     made.activateWindow()
@@ -99,6 +101,7 @@ def plain_misses(results, side, size):
 
 
 def test_the_gutters_have_the_misses_of_a_plain_simulator_for_each_stage(qtbot, view):
+    view.resize(520, 700)  # too narrow for two panes
     settings = Settings("example:transpose", args={"N": 64}, caches=("8K:4:64",))
     view.ask(Request(settings, (PassRow("gep-lowering", True), PAD, PassRow("lsr", True))))
     report, pane = view.results.report, view.below.diff.after
@@ -124,18 +127,17 @@ def test_the_gutters_have_the_misses_of_a_plain_simulator_for_each_stage(qtbot, 
     qtbot.waitUntil(view.below.diff.before.isVisible)
     assert view.below.diff.before.viewport().y() == pane.viewport().y()
     assert [sorted(pane.gutter.columns[0].sides[0].values()) for pane in view.below.diff.panes] == [sorted(after)] * 2
-    view.resize(1050, 700)
-    view.below.setSizes([500, 500])
+    view.resize(520, 700)
     view.ask(replace(view.request, rows=(PAD,)))
     assert not view.below.diff.stages.isVisible() and (figures(0), figures(-1)) == (before, after)
 
     while view.backlog.catch_up():  # as the window does when it is idle
         pass
-    turn_to(qtbot, view.below.code, "Source")
+    turn_to(qtbot, view.below.tabs, "Source")
     row = row_with(view.below.source, "B[j, i] = A[i, j]")
     assert view.below.source.gutter.numbers[row] == 15 and row in view.below.source.rows_in_sight
     assert view.below.source.gutter.describe(row) == f"L1 misses: {sum(before):,} before, {sum(after):,} after"
-    turn_to(qtbot, view.below.code, "Assembly")
+    turn_to(qtbot, view.below.tabs, "Assembly")
     pane = view.below.assembly.after
     for counts, total in zip(pane.gutter.columns[0].sides, (before, after), strict=True):
         ((row, count),) = counts.items()
@@ -150,20 +152,20 @@ def test_what_is_picked_in_one_view_shows_in_all(qtbot, view):
     click_line(qtbot, view.below.diff.after, row_with(view.below.diff.after, "store"))
     store = view.selection
     assert view.picked_bar.words.text() == "Picked: store B[j, i] (line 15)" and told == {"sets": store}
-    turn_to(qtbot, view.pictures, "Addresses")
+    click_view(view, "graph")
     assert told["graph"] == store
-    turn_to(qtbot, view.below.code, "Source")
+    turn_to(qtbot, view.below.tabs, "Source")
     assert [line.strip() for line in picked_text(view.below.source)] == ["B[j, i] = A[i, j]"]
-    turn_to(qtbot, view.below.details, "Accesses")
+    turn_to(qtbot, view.below.tabs, "Accesses")
     assert [view.below.accesses.item(row, 0).text() for row in view.below.accesses.picker.picked_rows] == [
         "B[j, i]"
     ] * 2
-    turn_to(qtbot, view.below.details, "Remarks")
+    turn_to(qtbot, view.below.tabs, "Remarks")
     assert ["B[128]" in view.below.remarks.item(row).text() for row in view.below.remarks.picker.picked_rows] == [True]
 
     click_row(qtbot, view.below.remarks, 0)
     assert view.picked_bar.words.text() == "Picked: load A[i, j] (line 15)"
-    turn_to(qtbot, view.below.code, "IR diff")
+    turn_to(qtbot, view.below.tabs, "IR")
     assert all("load" in line for line in picked_text(view.below.diff.after))
     qtbot.keyClick(view.below.remarks, Key.Key_Down)
     qtbot.keyClick(view.below.remarks, Key.Key_Return)
@@ -171,10 +173,10 @@ def test_what_is_picked_in_one_view_shows_in_all(qtbot, view):
     qtbot.keyClick(view.below.remarks, Key.Key_Escape)
     assert not view.selection and not view.below.diff.after.picked_rows and not told["graph"]
 
-    turn_to(qtbot, view.below.details, "Findings")
+    turn_to(qtbot, view.below.tabs, "Findings")
     click_row(qtbot, view.below.findings, 0)
     assert view.selection == store
-    turn_to(qtbot, view.below.code, "Assembly")
+    turn_to(qtbot, view.below.tabs, "Assembly")
     assert {view.below.assembly.after.gutter.numbers[row] for row in view.below.assembly.after.picked_rows} == {15}
     click_line(qtbot, view.below.assembly.after, view.below.assembly.after.picked_rows[0])
     assert view.selection > store
@@ -189,7 +191,7 @@ def test_what_is_picked_in_one_view_shows_in_all(qtbot, view):
     assert view.selection == store
     view.ask(Request(Settings("example:gpu-transpose", args={"N": 32}), (PassRow("padding", True, {"pad.tile": "1"}),)))
     assert not view.selection
-    turn_to(qtbot, view.below.code, "Source")
+    turn_to(qtbot, view.below.tabs, "Source")
     # 32 warps each read a column of the tile, which takes 32 wavefronts for one.
     assert f"excess wavefronts: {32 * 31} before, 0 after" in view.below.source.gutter.describe(
         row_with(view.below.source, "= tile[")
@@ -210,7 +212,7 @@ def test_search_counts_steps_and_closes_before_the_selection_clears(qtbot, view)
     assert pane.textCursor().blockNumber() in pane.rows_in_sight
     qtbot.keyClick(bar.field, Key.Key_Return, Qt.KeyboardModifier.ShiftModifier)
     assert bar.count.text() == first
-    turn_to(qtbot, view.below.code, "Source")
+    turn_to(qtbot, view.below.tabs, "Source")
     assert bar.count.text() == "no match"
     bar.field.clear()
     qtbot.keyClicks(bar.field, "range(n")
@@ -228,16 +230,16 @@ def test_code_from_two_files_has_a_chooser_that_follows_the_selection(qtbot, vie
     clang = shutil.which("clang") or pytest.skip("needs clang itself")
     subprocess.run([clang, "-O1", "-g", "-S", "-emit-llvm", source.name], cwd=source.parent, check=True)
     view.ask(Request(Settings(str(source.with_suffix(".ll")), function="k")))
-    turn_to(qtbot, view.below.code, "Source")
+    turn_to(qtbot, view.below.tabs, "Source")
     pane = view.below.source
     assert (pane.files.currentText(), pane.gutter.columns[0].sides) == ("get.h", ({2: 64},))
-    turn_to(qtbot, view.below.details, "Accesses")
+    turn_to(qtbot, view.below.tabs, "Accesses")
     click_row(qtbot, view.below.accesses, 1)
     assert (pane.files.currentText(), pane.gutter.columns[0].sides) == ("k.c", ({2: 4},))
     assert "a[i] = get" in picked_text(pane)[0]
-    turn_to(qtbot, view.below.code, "Assembly")  # both are on a line 3
+    turn_to(qtbot, view.below.tabs, "Assembly")  # both are on a line 3
     assert sorted(view.below.assembly.after.gutter.columns[0].sides[0].values()) == [4, 64]
-    turn_to(qtbot, view.below.code, "Source")
+    turn_to(qtbot, view.below.tabs, "Source")
     choose(qtbot, pane.files, "get.h")
     header.unlink()
     view.ask(view.request)
@@ -249,6 +251,7 @@ def test_it_follows_the_theme_fits_a_narrow_window_and_presents(qtbot, qapp, vie
     view.ask(Request(Settings("example:gpu-transpose", args={"N": 32}), (PassRow("lsr", True),)))
     view.choose_view("details")
     view.ask(view.request)
+    view.below.turn_to("counts")
     exhibit = view.pages["details"].panes[0].table
     heights = (
         view.below.counts.rowHeight(0),
@@ -274,17 +277,13 @@ def test_it_follows_the_theme_fits_a_narrow_window_and_presents(qtbot, qapp, vie
     for name in ("proof", "sweep", "banks"):
         view.choose_view(name)
         assert view.view_name == name
-    view.below.setSizes([200, 480])
-    state, sizes, height = view.splitter_state(), view.below.sizes(), view.pictures.height()
-    view.set_presenting(True)
+    state, height = view.splitter_state(), view.pictures.height()
+    view.set_picture_alone(True)
     qtbot.waitUntil(lambda: view.pictures.height() > height + 100)
-    assert not view.below.code.isVisible() and view.splitter_state() == state
-    view.set_presenting(False)
-    view.below.setSizes([480, 200])
-    view.restore_splitters(b"not a state")
-    assert view.below.sizes() != sizes
-    view.restore_splitters(state)
-    assert view.below.code.isVisible() and view.below.sizes() == sizes
+    assert not view.below.isVisible() and view.splitter_state() == state
+    view.set_picture_alone(False)
+    view.restore_splitter(b"not a state")
+    assert view.below.isVisible() and view.splitter_state() == state
 
 
 @pytest.mark.skipif(not find_clang(), reason="needs clang")
@@ -300,7 +299,7 @@ def test_a_picked_access_turns_the_source_to_its_file_however_many_there_are(qtb
     settings = Settings(str(write("k.c", f"{includes}void all(int *p) {{ {calls} }}")), function="all")
     view.ask(Request(settings))
     pane = view.below.source
-    turn_to(qtbot, view.below.code, "Source")
+    turn_to(qtbot, view.below.tabs, "Source")
     for site in Session().evaluate(settings).report().before.sites:
         view.select(site.selection)
         assert pane.files.currentText() == site.label.file_label

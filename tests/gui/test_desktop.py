@@ -205,11 +205,16 @@ def test_the_caches_can_be_edited_saved_and_compared_with_a_pinned_result(qtbot,
         layoutviz.load("example:transpose", caches=["8K:8:64", "1M:8:64"]).add_pass("padding:pad=8").report().after
     )
     assert window.view.results.report.after.levels == expected.levels
-    assert [window.pinned.table.item(1, column).text() for column in range(3)] == [
-        "L1 misses",
-        "16,384",
-        f"{expected.levels[0].misses:,}",
-    ]
+    counts = window.view.below.counts
+    assert {counts.item(row, 0).text(): counts.item(row, 2).text() for row in range(4)} == {
+        "L1 pinned, no passes": "73,728",
+        "L1 pinned, with passes": "16,384",
+        "L1 now, no passes": "73,728",
+        "L1 now, with passes": f"{expected.levels[0].misses:,}",
+    }
+    assert window.view.headline.text().startswith(f"L1 misses 16,384 → {expected.levels[0].misses:,}")
+    window.view.top.with_passes.setChecked(False)
+    assert window.view.headline.text() == "L1 misses 73,728"
     saving_as(tmp_path / "small")
     with settling():
         qtbot.mouseClick(window.caches.buttons["Save as target…"], LEFT)
@@ -259,7 +264,7 @@ def brightness(widget):
 def test_themes_presentation_and_docks_are_remembered(qtbot, window, new_window, settling):
     with settling():
         window.open("example:transpose")
-    parts = window.view.figure, window.view.below.counts, window.view.below.diff.before, window.docks.controls
+    parts = window.view.figure, window.view.below.source, window.docks.controls
     assert min(map(brightness, parts)) > 200
     window.menus.actions["Dark"].trigger()
     qtbot.waitUntil(lambda: max(map(brightness, parts)) < 70)
@@ -267,7 +272,7 @@ def test_themes_presentation_and_docks_are_remembered(qtbot, window, new_window,
     press(window, "F11")
     assert window.view.headline.fontMetrics().height() > 1.3 * usual[0]
     assert window.choices.target.fontMetrics().height() > 1.3 * usual[1]
-    assert (window.isFullScreen(), window.view.below.counts.isVisible()) == (True, False)
+    assert (window.isFullScreen(), window.view.below.isVisible()) == (True, False)
     press(window, "F11")
     press(window, "F9")
     press(window, "Ctrl+T")

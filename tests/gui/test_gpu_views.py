@@ -7,6 +7,7 @@ from layoutviz.gui.drawing.canvas import EXCESS, NEEDED
 from layoutviz.gui.export import render_view
 from layoutviz.study.settings import Settings
 from layoutviz.study.views.viewpoint import Viewpoint
+from support.driving import click_view
 from support.studies import evaluate
 
 LEFT = Qt.MouseButton.LeftButton
@@ -19,11 +20,6 @@ def painted_share(figure, panel, colour):
     image = figure.grab(area).toImage().convertToFormat(QImage.Format.Format_RGB32)
     pixels = np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1)
     return (pixels == QColor(colour).rgb()).any(axis=0).mean()
-
-
-def click_tab(qtbot, view, page):
-    bar = view.pictures.tabBar()
-    qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(view.pictures.indexOf(page)).center())
 
 
 def choose_target(window, name):
@@ -42,10 +38,10 @@ def test_a_bank_conflict_is_a_column_and_its_cure_a_diagonal(qtbot, window, sett
         window.open(TRANSPOSE)
     view, page = window.view, window.view.pages["banks"]
     figure, (before, after) = page.figure, page.figure.panels
-    assert view.pictures.currentWidget() is page
+    assert view.page is page
     assert view.headline.text() == "Wavefronts 4,224 → 256 (−94%)"
     assert "Unverified: " in view.caveat.text()
-    assert "wavefronts 4,224 → 256" in view.below.gpu_totals.text()
+    assert "wavefronts 4,224 → 256" in view.below.totals.text()
     qtbot.waitUntil(lambda: before.grid.height() > 100)
     assert 0 < painted_share(figure, before, EXCESS) <= 1 / 30
     assert (painted_share(figure, after, EXCESS), painted_share(figure, after, NEEDED) > 0.8) == (0, True)
@@ -63,22 +59,22 @@ def test_a_bank_conflict_is_a_column_and_its_cure_a_diagonal(qtbot, window, sett
 
     with settling():
         choose_target(window, "zen4")
-    assert view.pictures.currentWidget() is view.pages["sets"]
+    assert view.view_name == "sets"
     assert view.headline.text().startswith("L1 misses")
-    assert not view.pictures.isTabVisible(view.pictures.indexOf(page))
+    assert not view.pictures.isTabVisible(view.pictures.indexOf(page.parent()))
 
 
 def test_landing_tabs_and_the_launch(qtbot, window, settling):
     with settling():
         window.open("example:gpu-strided")
     view = window.view
-    assert view.pictures.currentWidget() is view.pages["sectors"]
+    assert view.view_name == "sectors"
     assert window.choices.target.currentText() == "nvidia-a100"
     with settling():
-        click_tab(qtbot, view, view.pages["banks"])
+        click_view(view, "banks")
     with settling():
         enter(qtbot, window.launch.fields["grid"], "2")
-    assert view.pictures.currentWidget() is view.pages["banks"]
+    assert view.view_name == "banks"
     assert view.pages["banks"].figure.panels[0].side.absence == "The code makes no request to local memory."
     assert (view.results.report.before.loads, window.launch.all_groups.isVisible()) == (512, False)
     enter(qtbot, window.launch.fields["block"], "0")
@@ -120,7 +116,7 @@ def test_many_accesses_scroll(qtbot, window, settling, spec):
         window.open(Settings(str(spec({"A": ("f32", [640])}, code)), grid=(1, 1, 1), block=(32, 1, 1)))
     page = window.view.pages["requests"]
     with settling():
-        click_tab(qtbot, window.view, page)
+        click_view(window.view, "requests")
     qtbot.waitUntil(page.position.isVisible)
     qtbot.keyClick(page.position, Qt.Key.Key_End)
     assert page.bars.first + page.bars.room == len(page.bars.rows) == 20

@@ -20,7 +20,7 @@ from support.studies import evaluate
 
 def turn_to(window, settling, name):
     with settling():
-        window.view.pictures.setCurrentWidget(window.view.pages[name])
+        window.view.turn_to(name)
     return window.view.pages[name]
 
 

@@ -91,7 +91,7 @@ def test_the_arrays_view(qtbot, window, settling, spec):
         window.open(Settings(str(spec({"A": ("f32", [3, 400, 512])}, code)), passes=("padding:pad=16",)))
     view, page = window.view, window.view.pages["arrays"]
     with settling():
-        view.pictures.setCurrentWidget(page)
+        view.turn_to("arrays")
     figure, (before, after) = page.figure, page.figure.panels
     assert after.pads.isVisible() and not before.pads.isVisible() and after.side.grid.is_padding[0, -1]
     with settling():

@@ -16,7 +16,7 @@ def test_the_findings_are_the_same_at_every_level(window, settling):
     with settling():
         window.open(Settings("example:transpose-c", passes=("padding:pad=8",), target="zen4"))
     findings, verdicts = window.view.below.findings, []
-    window.view.below.details.setCurrentWidget(findings)
+    window.view.below.tabs.setCurrentWidget(findings)
     for level in ("L1", "TLB"):
         with settling():
             choose(window.choices.level, level)
@@ -24,7 +24,7 @@ def test_the_findings_are_the_same_at_every_level(window, settling):
     assert verdicts[0] == verdicts[1]
     after = [text for text in verdicts[0] if text.startswith("After")]
     assert after[0].startswith("After: TLB misses rose, 32,896 → ")
-    assert after[1:] == ["After: no cause stands out."]  # other work hides those misses
+    assert after[1:] == ["After: No cause stands out."]  # other work hides those misses
 
 
 def test_views_are_marked_once_what_they_show_has_changed(qtbot, window, settling, write, monkeypatch):
@@ -33,7 +33,6 @@ def test_views_are_marked_once_what_they_show_has_changed(qtbot, window, settlin
     with settling():
         window.open(str(path))
     view, sweep = window.view, window.view.sweep
-    window.menus.actions["Pin this result"].trigger()
     window.view.turn_to("sweep")
     sweep.values[0].setText("8")
     with qtbot.waitSignal(sweep.runner.finished, timeout=30_000):
@@ -58,11 +57,10 @@ def test_views_are_marked_once_what_they_show_has_changed(qtbot, window, settlin
     with settling():
         window.editor.edited.emit(text.replace("A[i, 0]", "A[i"))
     assert "before the error" in view.veil.reason and window.status.exactness.text() == "out of date"
-    assert window.pinned.table.item(0, 2).text() == "" and window.choices.target.currentData() == "zen4"
+    assert window.choices.target.currentData() == "zen4"
     with settling():
         window.controller.go(-1)
     assert (view.veil.reason, window.status.exactness.text()) == ("", "exact")
-    assert window.pinned.table.item(0, 2).text() == "8"
 
     monkeypatch.setattr("layoutviz.gui.shell.answers._OVERDUE_SECONDS", 0)
     meanwhile = []

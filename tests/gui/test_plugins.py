@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 import layoutviz
 from layoutviz.study.settings import Settings
 from support.depth import THOROUGH
-from support.driving import LEFT, choose, press, tick
+from support.driving import LEFT, add_pass, choose, press, tick
 from support.plugins import EXTENSIONS, MISBEHAVIOURS, RULES, STAGGER, TARGET, in_folder, misbehaving
 
 
@@ -55,7 +55,7 @@ def test_a_saved_file_reloads_and_keeps_its_settings(qtbot, window, settling, ho
         file = in_folder(home, "stagger.py", STAGGER)
     card = window.pipeline.card("stagger")
     with settling():
-        tick(qtbot, card)
+        add_pass(window, "stagger")
     with settling():
         card.controls["lines"].box.setValue(3)
     assert first_object(window) == 512 + 3 * 64

@@ -30,11 +30,11 @@ def test_a_sketch_is_marked_and_the_tables_say_when_they_lag_behind_it(qtbot, wi
     view, slider = window.view, window.pipeline.card("padding").controls["pad"].slider
     window.controller.sketched.connect(window.answers.forget, Qt.ConnectionType.SingleShotConnection)
     slider.setValue(8)
-    qtbot.waitUntil(lambda: all(veil.reason for veil in view.below.veils))
+    qtbot.waitUntil(lambda: bool(view.below.veil.reason))
     assert view.headline.text() == "L1 misses 73,728 → 16,384 (−78%) ±?"
     assert window.status.exactness.text() == "predicted" and view.is_figure_out_of_date
     with settling():
         slider.setValue(24)
     assert view.headline.text() == "L1 misses 73,728 → 16,384 (−78%)"
     assert window.status.exactness.text() == "exact" and not view.is_figure_out_of_date
-    assert not any(veil.reason for veil in view.below.veils)
+    assert not view.below.veil.reason

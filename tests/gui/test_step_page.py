@@ -13,6 +13,7 @@ from layoutviz.study.settings import Settings
 from layoutviz.study.views.step import step_walk
 from layoutviz.study.views.step.picture import step
 from layoutviz.study.views.viewpoint import Viewpoint
+from support.driving import click_view
 from support.plain_cache import run_plainly
 from support.studies import evaluate
 
@@ -23,10 +24,10 @@ def test_a_teacher_steps_through_a_transpose(qtbot, window, settling):
     with settling():
         window.open(Settings("example:transpose", passes=("padding:pad=8",), caches=("32K:8:64",)))
     view, page = window.view, window.view.pages["step"]
-    figure, canvas, edits, bar = page.figure, page.figure.canvas, [], view.pictures.tabBar()
+    figure, canvas, edits = page.figure, page.figure.canvas, []
     page.edited.connect(lambda *edit: edits.append(edit))
     with settling():
-        qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(view.pictures.indexOf(page)).center())
+        click_view(view, "step")
 
     def arrives(position):
         qtbot.waitUntil(lambda: canvas.story.position == page.position == position and not window.answers.is_open)
@@ -97,10 +98,10 @@ def test_a_teacher_steps_through_a_transpose(qtbot, window, settling):
     qtbot.mouseClick(page.bar.play, LEFT)
     assert page.player.isActive()
     with settling():
-        qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(view.pictures.indexOf(view.pages["sets"])).center())
+        click_view(view, "sets")
     assert not (page.player.isActive() or page.rest.isActive())
     with settling():
-        qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(view.pictures.indexOf(page)).center())
+        click_view(view, "step")
     qtbot.keyClicks(figure, " ")
     qtbot.waitUntil(lambda: page.position != window.controller.request.step)
     window.close()

@@ -65,7 +65,7 @@ def test_false_sharing_opens_on_its_view_and_follows_the_slider(qtbot, window, s
 
     with settling():
         window.controller.open(Settings("example:streams", args={"N": 64}), "sharing")
-    assert view.view_name == "sets" and not view.pictures.isTabVisible(view.pictures.indexOf(page))
+    assert view.view_name == "sets" and not view.pictures.isTabVisible(view.pictures.indexOf(page.parent()))
     assert window.threads.isHidden() and view.pages["sets"].threads.isHidden()
 
 

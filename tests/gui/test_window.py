@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QImage
 
 from layoutviz.study.settings import Settings
-from support.driving import LEFT, choose, drag, gallery_card, tick
+from support.driving import LEFT, add_pass, choose, drag, gallery_card, tick
 from support.studies import DATA
 
 
@@ -53,17 +53,22 @@ def test_an_unrolled_loop_shows_its_merge_groups(qtbot, window, settling):
     assert (window.view.pages["merge-groups"].figure.panels[0].side.group == -1).all()
 
 
-def test_passes_can_be_ticked_and_reordered(qtbot, window, settling):
+def test_passes_can_be_added_reordered_and_removed(qtbot, window, settling):
+    def shown():
+        return [card.name for card in window.pipeline.cards if card.isVisible()]
+
     with settling():
-        window.open("example:transpose")
+        window.open(Settings("example:transpose", args={"N": 32}, passes=("padding:pad=8",)))
+    assert shown() == ["padding"]
     with settling():
-        tick(qtbot, window.pipeline.card("load-merging"))
-    for _ in range([card.name for card in window.pipeline.cards].index("load-merging")):
-        with settling():
-            qtbot.mouseClick(window.pipeline.card("load-merging").up, LEFT)
-    assert window.view.results.settings.command("report") == (
-        "layoutviz report example:transpose --pass load-merging --pass padding:strategy=manual,pad=8"
-    )
+        add_pass(window, "load-merging")
+        qtbot.mouseClick(window.pipeline.card("load-merging").up, LEFT)
+    assert shown() == ["load-merging", "padding"]
+    assert window.view.results.settings.passes == ("load-merging", "padding:pad=8")
+    with settling():
+        tick(qtbot, window.pipeline.card("padding"))
+        qtbot.mouseClick(window.pipeline.card("load-merging").remove, LEFT)
+    assert (shown(), window.view.results.settings.passes) == (["padding"], ())
 
 
 def test_a_slider_takes_over_from_what_the_search_found(qtbot, window, settling):
@@ -92,11 +97,11 @@ def test_choosing_function_argument_target_and_level(qtbot, window, settling):
         choose(window.choices.target, "apple-m1")
     with settling():
         choose(window.choices.level, "TLB")
-    assert window.view.pages["sets"].figure.panels[0].data.grid.level.line == 16384
+    assert window.view.pages["sets"].figure.panels[1].data.grid.level.line == 16384
     assert window.view.headline.text().startswith("TLB misses")
     with settling():
         choose(window.choices.target, "zen4")  # whose TLB has one set, so the map shows pages instead
-    tlb = window.view.pages["sets"].figure.panels[0].data
+    tlb = window.view.pages["sets"].figure.panels[1].data
     assert [name for name, _ in tlb.objects] == ["in", "out"]
     assert tlb.cells.sum() == window.view.results.report.before.tlb.capacity > 0
     with settling():

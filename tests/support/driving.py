@@ -7,6 +7,8 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox, QStyle
 
+from layoutviz.gui.views.pictures import PICTURES
+
 LEFT = Qt.MouseButton.LeftButton
 
 
@@ -25,6 +27,20 @@ def drag(qtbot, control, value):
 
 def tick(qtbot, card):
     qtbot.mouseClick(card.tick, LEFT, pos=QPoint(8, card.tick.height() // 2))
+
+
+def add_pass(window, name):
+    menu = window.pipeline.menu
+    menu.aboutToShow.emit()
+    next(action for action in menu.actions() if action.data() == name).trigger()
+
+
+def click_view(view, name):
+    """Clicks on the view's group, and then on its tab."""
+    tabs = view.pictures
+    QTest.mouseClick(tabs.group_buttons[PICTURES[name].group], LEFT)
+    QTest.mouseClick(tabs.tabBar(), LEFT, pos=tabs.tabBar().tabRect(tabs.indexOf(view.pairs[name])).center())
+    assert view.view_name == name
 
 
 def gallery_card(gallery, name):

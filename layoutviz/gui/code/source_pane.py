@@ -17,6 +17,7 @@ from layoutviz.study.views.code.source import SourcePart
 
 _MARKED = "#f7b9b0"
 _WIDEST_LINE = 500
+_LINES_ABOVE = 3  # the line that it opens on, so that the loops round that are in sight
 _NO_LINES = "This code has no source lines. Compile it with -g; until then the figures are beside the IR."
 
 
@@ -62,7 +63,9 @@ class SourcePane(CodePane):
         return [self]
 
     def show_source(self, parts: list[SourcePart], report: Report, level_name: str) -> None:
-        old, self._figures = self._part, (report, level_name)
+        is_same_function = self._figures and self._figures[0].function == report.function
+        old = self._part = self._part if is_same_function else None
+        self._figures = report, level_name
         self._parts = sorted(parts, key=_part_key)
         if set_entries(self.files, [(name, name) for name in _names(self._parts)]):
             for index, part in enumerate(self._parts):
@@ -116,7 +119,9 @@ class SourcePane(CodePane):
         self.set_accesses({self._rows[line]: accesses for (_, line), accesses in by_line.items() if line})
         marked = self._mark()
         if old is None or _part_key(old) != _part_key(part):
-            self.reveal(self.picked_rows or marked or hottest(shown))
+            rows = self.picked_rows or marked or hottest(shown)
+            self.verticalScrollBar().setValue(min(rows, default=0) - _LINES_ABOVE)
+            self.reveal(rows)
 
     def _mark(self) -> list[int]:
         file, line = self._marked

@@ -69,6 +69,7 @@ class ChooserBar(QToolBar):
             actions[name].setIconText(text)
             actions[name].setToolTip(name)
             self.addAction(actions[name])
+        self.addAction(actions["Try this"])
 
     def show_choices(self, snapshot: Snapshot) -> None:
         settings = snapshot.settings or snapshot.request.settings

@@ -1,4 +1,4 @@
-"""The list of passes. It shows the document's rows, and sends what the user ticks, moves and tunes."""
+"""The passes in use, and the menu that adds one. It sends what the user ticks, moves and tunes."""
 
 from __future__ import annotations
 
@@ -6,10 +6,22 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from textwrap import shorten
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal, SignalInstance
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QFrame, QLineEdit, QSpinBox, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QFrame,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QSpinBox,
+    QToolButton,
+    QWidget,
+)
 
 from layoutviz.gui.widgets.controls import (
     NO_MARGINS,
@@ -35,6 +47,7 @@ from layoutviz.study.live.wording import for_window
 from layoutviz.study.projects.pass_rows import PassRow
 
 _LONGEST_LABEL = 15  # a longer one would leave no room for its control, so it stands above that
+_LONGEST_SUMMARY = 80  # letters, in the menu
 _FOLDERS = re.compile(r'(?:^|(?<=File "))(?:/|[A-Za-z]:\\)[^:"]*[/\\]')  # a row has room only for a file's name
 
 
@@ -96,17 +109,18 @@ class PassCard(QFrame):
         self.tick.setFont(bold())
         self.up = _arrow_button(Qt.ArrowType.UpArrow, name, "earlier")
         self.down = _arrow_button(Qt.ArrowType.DownArrow, name, "later")
+        self.remove = tool_button("✕", name=f"Remove {name}", tip="Remove this pass", is_flat=True)
         self.error = wrapping_label(WORSE)
         self.traceback: TracebackBox | None = None  # few cards ever need one
         self._form = QFormLayout(
             verticalSpacing=3, fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow
         )
-        heading = row_of((self.tick, 1), self.up, self.down)
+        heading = row_of((self.tick, 1), self.up, self.down, self.remove, spacing=0)
         self._column = column_of(heading, self.error, self._form, margins=(8, 3, 6, 4), spacing=3)
         self.setLayout(self._column)
 
-    def show_form(self, form: PassForm, *, is_first: bool) -> None:
-        """Shows the options and their values. A pass that is not ticked hides them, unless it heads the list."""
+    def show_form(self, form: PassForm) -> None:
+        """Shows the options and their values."""
         self.tick.setChecked(form.row.enabled)
         self.tick.setToolTip(tooltip(form.summary))
         self._show_failure(form.failure)
@@ -127,7 +141,7 @@ class PassCard(QFrame):
             applies = all(values.get(name) == value for name, value in option.shown_if.items())
             for part in (control, self._long_labels.get(option.name)):
                 if part:
-                    self._form.setRowVisible(part, applies and (form.row.enabled or is_first))
+                    self._form.setRowVisible(part, applies)
 
     def _show_failure(self, failure: Failure | None) -> None:
         message, traceback = (failure.message, failure.traceback) if failure else ("", "")
@@ -175,7 +189,10 @@ class PassCard(QFrame):
 
 
 class PipelinePanel(QWidget):
-    """A card for each of the document's rows. Each signal begins with the row's position."""
+    """Has a card for each of the document's rows, and shows those in use. Each signal begins with the row's position.
+
+    A card that the user unticks stays until it is removed, so that it does not vanish from under the mouse.
+    """
 
     ticked = Signal(int, bool)
     moved = Signal(int, int)  # by so many places down
@@ -184,14 +201,24 @@ class PipelinePanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.cards: list[PassCard] = []
+        self._unticked: set[str] = set()  # the names of the cards that stay
+        self._summaries: dict[str, str] = {}
+        self.menu = QMenu(self, toolTipsVisible=True)
+        self.menu.aboutToShow.connect(self._list_unused)
+        self.add_button = QPushButton("Add a pass")
+        self.add_button.setToolTip(tooltip("A pass rewrites the code, so that you can see what that would change."))
+        self.add_button.setMenu(self.menu)
         self._column = column_of(margins=NO_MARGINS)
-        self.setLayout(self._column)
+        self.setLayout(column_of(self.add_button, self._column, margins=NO_MARGINS))
 
     def card(self, name: str) -> PassCard:
         return next(card for card in self.cards if card.name == name)
 
-    def show_forms(self, forms: Sequence[PassForm]) -> None:
+    def show_forms(self, forms: Sequence[PassForm], *, is_new_file: bool) -> None:
         """Shows an answer's forms. The cards are made anew only if the passes are not the same, in the same order."""
+        if is_new_file:
+            self._unticked.clear()
+        self._summaries = {form.row.name: form.summary for form in forms}
         names = [form.row.name for form in forms]
         if names != [card.name for card in self.cards]:
             self.cards = []
@@ -199,9 +226,8 @@ class PipelinePanel(QWidget):
             for name in names:
                 self._add_card(PassCard(name))
         for card, form in zip(self.cards, forms, strict=True):
-            card.show_form(form, is_first=card is self.cards[0])
-            card.up.setEnabled(card is not self.cards[0])
-            card.down.setEnabled(card is not self.cards[-1])
+            card.show_form(form)
+        self._show_cards_in_use()
 
     def show_rows(self, rows: Sequence[PassRow]) -> None:
         """Orders and ticks the cards at once, ahead of the answer."""
@@ -212,15 +238,57 @@ class PipelinePanel(QWidget):
                     self.cards.remove(card)
                     self.cards.insert(position, card)
                     self._column.insertWidget(position, card)
+        self._show_cards_in_use()
+
+    @property
+    def cards_in_use(self) -> list[PassCard]:
+        return [card for card in self.cards if card.tick.isChecked() or card.name in self._unticked]
+
+    def _show_cards_in_use(self) -> None:
+        in_use = self.cards_in_use
+        for card in self.cards:
+            card.setVisible(card in in_use)
+            card.up.setEnabled(card in in_use[1:])
+            card.down.setEnabled(card in in_use[:-1])
+        self.add_button.setEnabled(len(in_use) < len(self.cards))
+
+    def _list_unused(self) -> None:
+        self.menu.clear()
+        in_use = self.cards_in_use
+        for card in self.cards:
+            if card not in in_use:
+                summary = self._summaries.get(card.name, "")
+                text = f"{card.name}: {shorten(summary, _LONGEST_SUMMARY, placeholder='…')}" if summary else card.name
+                action = self.menu.addAction(without_mnemonics(text), partial(self._send, self.ticked, card, True))
+                action.setData(card.name)
+                action.setToolTip(tooltip(summary))
+
+    def _send(self, signal: SignalInstance, card: PassCard, *values: object) -> None:
+        if card in self.cards:  # a box on a card that is being replaced loses the focus, which must not count
+            signal.emit(self.cards.index(card), *values)
+
+    def _tick(self, card: PassCard, is_ticked: bool) -> None:
+        if is_ticked:
+            self._unticked.discard(card.name)
+        else:
+            self._unticked.add(card.name)
+        self._send(self.ticked, card, is_ticked)
+
+    def _remove(self, card: PassCard) -> None:
+        self._unticked.discard(card.name)
+        self._send(self.ticked, card, False)
+
+    def _move(self, card: PassCard, direction: int) -> None:
+        """Moves the card past its neighbour on the screen, and past all hidden ones on the way."""
+        in_use = self.cards_in_use
+        neighbour = in_use[in_use.index(card) + direction]
+        self._send(self.moved, card, self.cards.index(neighbour) - self.cards.index(card))
 
     def _add_card(self, card: PassCard) -> None:
-        def send(signal: SignalInstance, *values: object) -> None:
-            if card in self.cards:  # a box on a card that is being replaced loses the focus, which must not count
-                signal.emit(self.cards.index(card), *values)
-
-        card.tick.clicked.connect(lambda is_ticked: send(self.ticked, is_ticked))
-        card.up.clicked.connect(lambda: send(self.moved, -1))
-        card.down.clicked.connect(lambda: send(self.moved, 1))
-        card.option_edited.connect(lambda option, value: send(self.option_edited, option, value))
+        card.tick.clicked.connect(lambda is_ticked: self._tick(card, is_ticked))
+        card.remove.clicked.connect(lambda: self._remove(card))
+        card.up.clicked.connect(lambda: self._move(card, -1))
+        card.down.clicked.connect(lambda: self._move(card, 1))
+        card.option_edited.connect(partial(self._send, self.option_edited, card))
         self.cards.append(card)
         self._column.addWidget(card)

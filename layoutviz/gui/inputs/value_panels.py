@@ -178,7 +178,7 @@ class ObjectsPanel(_SliderPanel):
     """Where each object starts. A slider moves its object line by line, once through the level's sets."""
 
     def __init__(self) -> None:
-        super().__init__("Base addresses", "0x000000000")
+        super().__init__("", "0x000000000")
         self._first_addresses: dict[str, int] = {}  # at the left end of each slider, which is set 0
         self._line_bytes = 1
         self.hide()

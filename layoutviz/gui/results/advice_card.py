@@ -1,14 +1,16 @@
-"""One fix: its speed-up, its diff, and the buttons that act on it."""
+"""The card for one piece of advice, before it is applied and afterwards."""
 
 from __future__ import annotations
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QFont, QFontDatabase, QSyntaxHighlighter, QTextCharFormat
-from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QPlainTextEdit, QWidget
+from functools import partial
 
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QPushButton, QWidget
+
+from layoutviz.gui.drawing.plotting import FAINT_INK
+from layoutviz.gui.results.patch_box import PatchBox, fixed_pitch
 from layoutviz.gui.widgets.controls import (
     NO_MARGINS,
-    bold,
     column_of,
     plain_label,
     push_button,
@@ -16,99 +18,129 @@ from layoutviz.gui.widgets.controls import (
     selectable,
     tooltip,
     widget_with,
-    wrapping_label,
 )
-from layoutviz.gui.widgets.palette import ADDED_PAPER, REMOVED_PAPER
-from layoutviz.gui.widgets.theme import shade, theme
+from layoutviz.gui.widgets.jobs import JobRunner
+from layoutviz.gui.widgets.palette import BETTER, WORSE
+from layoutviz.gui.widgets.term_label import TermLabel
 from layoutviz.study.advice import Suggestion
+from layoutviz.study.advice.by_clock import measure_cure
+from layoutviz.study.advice.suggestions import Measured
+from layoutviz.study.live.applying import AppliedCure
 from layoutviz.study.live.wording import for_window
+from layoutviz.study.session import EvaluationJob
 from layoutviz.units import listed
 
 _MOST_CHANGES = 4
-_MOST_DIFF_LINES = 18  # a longer diff scrolls
-_PAPERS = {"-": REMOVED_PAPER, "+": ADDED_PAPER}
+_MEASURE, _STOP = "Measure the gain", "Stop"
+_ABOUT_MEASURING = (
+    "Runs the code before and after the change on this machine, with your rights; checks that the results are the "
+    "same; and times both. Only for code that you trust"
+)
 
 
-def _fixed_pitch() -> QFont:
-    """Returns the font for code. It sets no size, so that it takes the window's."""
-    font = QFont()
-    font.setFamilies([QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()])
-    font.setStyleHint(QFont.StyleHint.Monospace)
-    return font
+def sentences(text: str, ink: str = "", *, bold: bool = False) -> TermLabel:
+    return TermLabel(for_window(text), ink, bold=bold)
 
 
-class _DiffColours(QSyntaxHighlighter):
-    """Colours the lines that go and those that come."""
-
-    def highlightBlock(self, text: str) -> None:
-        style = QTextCharFormat()
-        if text.startswith(("--- ", "+++ ", "@@ ")):
-            style.setFontWeight(QFont.Weight.Bold)
-        elif paper := _PAPERS.get(text[:1]):
-            style.setBackground(shade(paper))
-        self.setFormat(0, self.currentBlock().length(), style)
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
-class DiffBox(QPlainTextEdit):
-    """A unified diff, in a box that is as high as its lines."""
+class _Card(QFrame):
+    """A title, a gain and a row of buttons. Those come first, so that they are in sight however long the rest is."""
 
-    def __init__(self, lines: list[str]) -> None:
-        super().__init__("\n".join(lines), readOnly=True, tabChangesFocus=True)
-        self.setAccessibleName("The patch")
-        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.setFont(_fixed_pitch())
-        self._colours = _DiffColours(self.document())
-        theme.changed.connect(self._colours.rehighlight)
-        self._fit_height()
-
-    def _fit_height(self) -> None:
-        lines = min(self.blockCount(), _MOST_DIFF_LINES)
-        edges = 2 * (self.frameWidth() + round(self.document().documentMargin()))
-        scroll_bar = self.horizontalScrollBar().sizeHint().height()
-        self.setFixedHeight(lines * (self.fontMetrics().lineSpacing() + 1) + edges + scroll_bar)
-
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.FontChange:
-            self._fit_height()
-
-
-class AdviceCard(QFrame):
-    """Shows one suggestion. Only one with a patch has the buttons Copy and Apply."""
-
-    previewed = Signal(object)  # the passes
-    applied = Signal(object)  # the patch
-
-    def __init__(self, rank: int, cure: Suggestion) -> None:
+    def __init__(self, title: str, cure: Suggestion) -> None:
         super().__init__(frameShape=QFrame.Shape.StyledPanel)
         self.cure = cure
-        self.title = plain_label(f"{rank}. {cure.tried}: {cure.speedups}", wrap=True)
-        self.title.setFont(bold())
-        tip = "Tick these passes alone, to see their effect. No file changes"
-        self.buttons = {"Preview": push_button("Preview", lambda: self.previewed.emit(cure.passes), tip=tip)}
-        self.diff: DiffBox | None = None
-        parts = [_sentences(cure.summary), _sentences(f"{cure.side_effects[:1].upper()}{cure.side_effects[1:]}.")]
+        self.title = sentences(title, bold=True)
+        self.title.setToolTip(tooltip(cure.tried))
+        self.gain = sentences(_capitalised(cure.speedups), BETTER, bold=True)
+        self.buttons: dict[str, QPushButton] = {}
+        self._row = row_of(spacing=4)
+        self.column = column_of(self.title, self.gain, self._row, margins=(8, 6, 8, 8), spacing=4)
+        self.setLayout(self.column)
+
+    def add_button(self, button: QPushButton) -> None:
+        self.buttons[button.text()] = button
+        button.setAccessibleName(f"{button.text()}: {self.cure.title}")
+        self._row.addWidget(button)
+
+
+class AdviceCard(_Card):
+    """Shows one suggestion. Only one with a patch has the buttons Apply and Copy."""
+
+    previewed = Signal(object)  # the passes, or none to end the preview
+    applied = Signal(object)  # the suggestion
+
+    def __init__(self, cure: Suggestion) -> None:
+        super().__init__(cure.title, cure)
+        self.add_button(push_button("Preview", self._preview, tip="Show its effect in the picture. No file changes"))
+        self.buttons["Preview"].setCheckable(True)
+        self.diff: PatchBox | None = None
         if patch := cure.source_patch:
-            self.diff = DiffBox(patch.readable_lines)
-            parts += [self.diff, *map(_sentences, patch.notes)]
-            self.buttons["Copy"] = push_button("Copy", self._copy, tip=tooltip(f"For patch -p1 in {patch.folder}"))
             tip = tooltip(f"Change {listed([file.path.name for file in patch.files])}. Undo takes it back")
-            self.buttons["Apply"] = push_button("Apply", lambda: self.applied.emit(patch), tip=tip)
+            self.add_button(push_button("Apply", partial(self.applied.emit, cure), tip=tip))
+            self.add_button(push_button("Copy", self._copy, tip=tooltip(f"The diff, for patch -p1 in {patch.folder}")))
+            self.diff = PatchBox(patch)
+            parts: list[QWidget] = [self.diff, *map(sentences, patch.notes)]
         else:
-            parts += [_sentences(text) for text in (cure.no_patch, *cure.instructions) if text]
+            parts = [sentences(text) for text in (cure.no_patch, *cure.instructions) if text]
             parts.append(_code_by_language(cure))
-        for title, button in self.buttons.items():
-            button.setAccessibleName(f"{title} {cure.tried}")
-        self.setLayout(column_of(row_of((self.title, 1), *self.buttons.values()), *parts, spacing=3))
+        for part in (*parts, sentences(f"{cure.summary} {_capitalised(cure.side_effects)}.", FAINT_INK)):
+            self.column.addWidget(part)
+
+    def _preview(self) -> None:
+        self.previewed.emit(self.cure.passes if self.buttons["Preview"].isChecked() else [])
 
     def _copy(self) -> None:
         QApplication.clipboard().setText(self.cure.patch)
 
 
-def _sentences(text: str) -> QWidget:
-    label = selectable(wrapping_label())
-    label.setText(for_window(text))
-    return label
+class AppliedCard(_Card):
+    """Marks a suggestion whose patch is in the text. It can measure what that gained, or take it back."""
+
+    undone = Signal(object)  # the applied cure
+
+    def __init__(self, applied: AppliedCure, *, is_capture: bool) -> None:
+        super().__init__(f"✓ Applied: {applied.cure.title}", applied.cure)
+        self.applied = applied
+        self.runner = JobRunner(self)
+        self.runner.answered.connect(self._show_measured)
+        self.runner.finished.connect(lambda: self.buttons[_MEASURE].setText(_MEASURE))
+        self.add_button(push_button(_MEASURE, self._measure_or_stop, tip=tooltip(_ABOUT_MEASURING)))
+        self.buttons[_MEASURE].setVisible(not applied.cure.gpu)
+        self.add_button(push_button("Undo", partial(self.undone.emit, applied)))
+        names = listed([file.path.name for file in applied.patch.files])
+        notes = [f"Changed {names} on the disk." if applied.is_written else f"Changed {names}, which is not saved."]
+        if is_capture:
+            notes.append("This capture still holds the original; capture the run again to see the new code.")
+        self.note, self.measuring = sentences(" ".join([*notes, *applied.patch.notes])), sentences("", FAINT_INK)
+        self.measuring.hide()
+        for part in (self.note, self.measuring):
+            self.column.addWidget(part)
+
+    def _measure_or_stop(self) -> None:
+        if self.runner.running:
+            self.runner.stop()
+            self._say("The measuring was stopped.")
+        else:
+            self.runner.start([EvaluationJob(self.applied.original, partial(measure_cure, self.cure))])
+            self.buttons[_MEASURE].setText(_STOP)
+            self._say("Running, checking and timing both versions…")
+
+    def _show_measured(self, answer: Measured | str) -> None:
+        if isinstance(answer, str):
+            self._say(f"Not measured: {answer}", WORSE)
+            return
+        self.gain.setText(_capitalised(str(answer)))
+        self.gain.set_ink("" if answer.within_noise else BETTER if answer.is_faster else WORSE)
+        predicted = f"The model predicted {self.cure.predicted_speedup:.2f}×."
+        self._say(f"The results are the same. Both versions were built {answer.build}. {predicted}")
+
+    def _say(self, text: str, ink: str = FAINT_INK) -> None:
+        self.measuring.setText(for_window(text))
+        self.measuring.set_ink(ink)
+        self.measuring.show()
 
 
 def _code_by_language(cure: Suggestion) -> QWidget:
@@ -118,7 +150,7 @@ def _code_by_language(cure: Suggestion) -> QWidget:
     grid.setColumnStretch(1, 1)
     for row, (language, lines) in enumerate(cure.code(_MOST_CHANGES).items()):
         code = selectable(plain_label("\n".join(lines), wrap=True))
-        code.setFont(_fixed_pitch())
+        code.setFont(fixed_pitch())
         code.setMinimumWidth(1)
         grid.addWidget(plain_label(language), row, 0, Qt.AlignmentFlag.AlignTop)
         grid.addWidget(code, row, 1)

@@ -1,41 +1,52 @@
-"""The ranked fixes, and the button that ranks them by the clock."""
+"""The panel "Try this": the cures that were applied, the ranked advice, and the button that ranks it by the clock."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from layoutviz.gui.results.advice_card import AdviceCard
+from layoutviz.gui.drawing.plotting import FAINT_INK
+from layoutviz.gui.results.advice_card import AdviceCard, AppliedCard, sentences
 from layoutviz.gui.widgets.controls import (
     NO_MARGINS,
     STRETCH,
     ScrollingPage,
     clear_layout,
     column_of,
-    plain_label,
     push_button,
     row_of,
+    timer_for,
     tooltip,
-    wrapping_label,
+    widget_with,
 )
+from layoutviz.gui.widgets.fold import Fold
 from layoutviz.gui.widgets.jobs import JobRunner
 from layoutviz.study.advice import Advice, AdviceJob, Suggestion
 from layoutviz.study.advice.by_clock import AdviceByClockJob
+from layoutviz.study.live.applying import AppliedCure
+from layoutviz.study.live.comparison import Baseline
+from layoutviz.study.live.snapshot import Results
 from layoutviz.study.live.wording import for_window
+from layoutviz.study.projects.pass_rows import with_only_ticked
 from layoutviz.study.settings import Settings
 
+_REST_MILLISECONDS = 500  # after the last change of the input, before a search begins
 _MOST_ASSUMPTIONS = 2
-_BY_THE_MODEL = "Ranked by the model. Measuring runs the file's code on this machine, with your rights."
+_SEARCHING = "Looking for cures…"
+_BY_THE_MODEL = "Ranked by the model. Measuring runs the code, with your rights."
 _ABOUT_MEASURING = "Run the best fixes, check their results, and rank them by the clock. Only for code that you trust"
 
 
-class AdviceView(ScrollingPage):
-    """Advises on the input as it is, without the ticked passes. It works only while it is shown."""
+class AdviceView(QWidget):
+    """Advises on the input as it is, without the ticked passes. It works in the background, while it is shown."""
 
-    previewed = Signal(object)  # the passes
-    applied = Signal(object)  # the patch
+    # Each begins with the state that the advice is for.
+    previewed = Signal(object, object)  # the passes, or none to end the preview
+    applied = Signal(object, object)  # the suggestion
+    undone = Signal(object)  # only the applied cure
 
     def __init__(self) -> None:
         super().__init__()
@@ -43,48 +54,101 @@ class AdviceView(ScrollingPage):
         self.runner.answered.connect(self._show)
         self.runner.finished.connect(self._end_measuring)
         self.cards: list[AdviceCard] = []
-        self.status = wrapping_label()
-        self.measure_button = push_button("Run and rank", self.measure, tip=tooltip(_ABOUT_MEASURING))
-        self.stop_button = push_button("Stop", self.runner.stop, tip=tooltip("End the run"))
-        self._settings: Settings | None = None
-        self._asked: Settings | None = None
+        self.applied_cards: list[AppliedCard] = []
+        self._present: Baseline | None = None  # None while the input has no results
+        self._advised: Baseline | None = None  # what the cards are for, or the search that runs
         self._added_flags: list[str] = []
+        self._ticked: Sequence[str] = ()
         self._is_measuring = False
-        self._column = column_of(margins=NO_MARGINS)
-        heading = row_of((self.status, 1), self.measure_button, self.stop_button)
-        self.set_contents(column_of(heading, self._column, STRETCH))
+        self._rest = timer_for(self, self._search, _REST_MILLISECONDS, once=True)
+        self._build_widgets()
         self._show_status("")
 
-    def follow(self, settings: Settings) -> None:
-        self._settings = replace(settings, passes=(), budget=None)
-        if self.isVisible():
-            self._ask()
+    def _build_widgets(self) -> None:
+        self.status = sentences("", FAINT_INK)
+        self.measure_button = push_button("Run and rank", self.measure, tip=tooltip(_ABOUT_MEASURING))
+        self.stop_button = push_button("Stop", self.runner.stop, tip=tooltip("End the run"))
+        self._applied_column, self._column = column_of(margins=NO_MARGINS), column_of(margins=NO_MARGINS)
+        self._advice = widget_with(self._column)
+        self.scroller = ScrollingPage()
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or the buttons would move
+        self.scroller.set_contents(column_of(self._applied_column, self._advice, STRETCH, margins=(2, 2, 2, 2)))
+        footer = row_of((self.status, 1), self.measure_button, self.stop_button, margins=(4, 0, 4, 0))
+        self.setLayout(column_of((self.scroller, 1), footer, margins=NO_MARGINS, spacing=4))
+
+    # What the window tells it
+
+    def follow(self, results: Results | None) -> None:
+        """Takes note of the present state. If the cards are for another, a new search begins once the user rests."""
+        self._present = replace(results.as_baseline, settings=replace(results.settings, passes=())) if results else None
+        self._ticked = results.settings.passes if results else ()
+        if self._present and self._is_answered_for(self._present.settings):
+            self._advice.setEnabled(True)
+            self._mark_previewed()
+        else:
+            self._outdate()
 
     def forget(self) -> None:
-        """Makes it advise again even on equal settings, because the file may have changed."""
-        self._asked = None
+        """Counts the cards as out of date even for equal settings, because the file may have changed."""
+        self._present = None  # until the results for the new files have come
+        self._outdate()
+
+    def _outdate(self) -> None:
+        self._advised = None
+        self.runner.stop()
+        self._advice.setEnabled(False)
+        self._show_status(_SEARCHING if self._present else "")
+        self._rest.start()
+
+    def clear(self) -> None:
+        """Drops all that is about the present input, and ends its work."""
+        self.follow(None)
+        self._fill([])
+        self.show_applied([], is_capture=False)
+
+    def show_applied(self, cures: Sequence[AppliedCure], *, is_capture: bool) -> None:
+        if [id(cure) for cure in cures] == [id(card.applied) for card in self.applied_cards]:
+            return
+        for card in self.applied_cards:
+            card.runner.stop()
+        clear_layout(self._applied_column)
+        self.applied_cards = [AppliedCard(cure, is_capture=is_capture) for cure in cures]
+        for card in self.applied_cards:
+            card.undone.connect(self.undone)
+            self._applied_column.addWidget(card)
+        self._fill([])  # that advice was for another text
+        self.scroller.verticalScrollBar().setValue(0)
+
+    # The search
+
+    @property
+    def is_working(self) -> bool:
+        """Whether more is to come."""
+        is_waiting = self._rest.isActive() and self.isVisible()
+        return is_waiting or any(
+            runner.running for runner in (self.runner, *(card.runner for card in self.applied_cards))
+        )
 
     def showEvent(self, _: object) -> None:
-        self._ask()
+        self._search()
 
-    def _ask(self) -> None:
-        if self._settings and not self._is_answered_for(self._settings):
-            self._asked, self._added_flags = self._settings, []
-            self.runner.start([AdviceJob(self._settings)])
-            self._fill([], [])
-            self._show_status("Trying what each pass suggests…")
+    def _search(self) -> None:
+        if self._present and not self._advised and self.isVisible():
+            self._advised, self._added_flags = self._present, []
+            self.runner.start([AdviceJob(self._present.settings)])
 
     def _is_answered_for(self, settings: Settings) -> bool:
         """A preview adds the flags that the advice was found with, which is no reason to search again."""
-        asked = self._asked
-        if asked is None:
+        if self._advised is None:
             return False
+        asked = self._advised.settings
         return settings in (asked, replace(asked, compiler_flags=(*asked.compiler_flags, *self._added_flags)))
 
     def measure(self) -> None:
         """Ranks the fixes by the clock. The model's ranking stays on the screen meanwhile."""
-        if self._asked:
-            self.runner.start([AdviceByClockJob(self._asked)])
+        if self._advised:
+            self.runner.start([AdviceByClockJob(self._advised.settings)])
             self._is_measuring = True
             self._show_status("Running, checking and timing the best fixes…")
 
@@ -93,49 +157,59 @@ class AdviceView(ScrollingPage):
             self._is_measuring = False
             self._show_status("The measuring was stopped.", can_measure=True)
 
-    def _show_status(self, text: str, *, can_measure: bool = False) -> None:
-        self.status.setText(for_window(text))
-        self.measure_button.setVisible(can_measure)
-        self.stop_button.setVisible(self._is_measuring)
-
-    def _fill(self, suggestions: list[Suggestion], notes: list[str]) -> None:
-        clear_layout(self._column)
-        self.cards = [AdviceCard(rank, suggestion) for rank, suggestion in enumerate(suggestions, 1)]
-        for card in self.cards:
-            card.previewed.connect(self.previewed)
-            card.applied.connect(self.applied)
-        labels: list[QWidget] = [plain_label(for_window(note), wrap=True) for note in notes]
-        for widget in (*self.cards, *labels):
-            self._column.addWidget(widget)
+    # Its answers
 
     def _show(self, answer: Advice | Suggestion | str) -> None:
         if isinstance(answer, Suggestion):
             if not self._is_measuring:
-                self._fill([answer], [])
+                self._fill([answer])
                 self._show_status("This is the best so far. Still trying and confirming…")
             return
         was_measuring, self._is_measuring = self._is_measuring, False
-        if isinstance(answer, str):
-            if not was_measuring:
-                self._fill([], [])
-            self._show_status(answer, can_measure=was_measuring)
+        if isinstance(answer, str) and was_measuring:
+            self._show_status(answer, can_measure=True)
+        elif isinstance(answer, str):
+            self._fill([], sentences(answer))
+            self._show_status("")
         elif answer.idle_loops:
-            self._fill([], [])
-            self._show_status(f"Nothing was tried. {answer.idle_loops.message}")
+            self._fill([], sentences(f"Nothing was tried. {answer.idle_loops.message}"))
+            self._show_status("")
         else:
             self._show_advice(answer)
 
     def _show_advice(self, answer: Advice) -> None:
-        notes = [f"Also tried {attempt.tried}: {attempt.verdict}" for attempt in answer.also_tried]
-        notes += [f"Left out: {failure.message}" for failure in answer.plugin_errors]
-        notes += [f"Estimate: {text}." for text in answer.assumptions[:_MOST_ASSUMPTIONS]]
-        self._fill(answer.advice, notes)
+        applied = [card.cure.patch for card in self.applied_cards]  # a capture still holds the code without them
+        cures = [cure for cure in answer.advice if cure.patch not in applied]
+        notes: list[QWidget] = []
+        if not cures:
+            notes.append(sentences(f"Nothing {'more ' if applied else ''}that was tried helps.", bold=True))
+        notes += [sentences(f"Left out: {failure.message}") for failure in answer.plugin_errors]
+        notes += [sentences(f"Estimate: {text}.", FAINT_INK) for text in answer.assumptions[:_MOST_ASSUMPTIONS]]
+        if attempts := [sentences(f"{attempt.tried}: {attempt.verdict}") for attempt in answer.also_tried]:
+            notes.append(Fold(f"Also tried ({len(attempts)})", widget_with(column_of(*attempts))))
+        self._fill(cures, *notes)
         self._added_flags = answer.compiler_flags
         tried = [*answer.advice, *answer.also_tried]
         can_measure = any(cure.changes for cure in tried) and not any(cure.gpu for cure in tried)
-        sentences = [] if answer.advice else ["Nothing that was tried helps."]
-        if answer.measuring:
-            sentences += answer.measuring
-        elif can_measure:
-            sentences.append(_BY_THE_MODEL)
-        self._show_status(" ".join(sentences), can_measure=can_measure)
+        self._show_status(" ".join(answer.measuring) or (_BY_THE_MODEL if can_measure else ""), can_measure=can_measure)
+
+    def _fill(self, suggestions: Sequence[Suggestion], *notes: QWidget) -> None:
+        clear_layout(self._column)
+        self.cards = [AdviceCard(suggestion) for suggestion in suggestions]
+        for card in self.cards:
+            card.previewed.connect(lambda passes: self.previewed.emit(self._advised, passes))
+            card.applied.connect(lambda cure: self.applied.emit(self._advised, cure))
+        for widget in (*self.cards, *notes):
+            self._column.addWidget(widget)
+        self._advice.setEnabled(self._advised is not None)
+        self._mark_previewed()
+
+    def _mark_previewed(self) -> None:
+        ticked = with_only_ticked([], self._ticked)
+        for card in self.cards:
+            card.buttons["Preview"].setChecked(with_only_ticked([], card.cure.passes) == ticked)
+
+    def _show_status(self, text: str, *, can_measure: bool = False) -> None:
+        self.status.setText(for_window(text))
+        self.measure_button.setVisible(can_measure)
+        self.stop_button.setVisible(self._is_measuring)

@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Signal
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from layoutviz.gui.code.assembly_view import AssemblyView
 from layoutviz.gui.code.code_pane import CodePane
 from layoutviz.gui.code.diff_view import DiffView
 from layoutviz.gui.code.search_bar import SearchBar
 from layoutviz.gui.code.source_pane import SourcePane
-from layoutviz.gui.results.tables import AccessesTable, CountsTable, FindingsList, GpuTotals, RemarksList, TargetFigures
+from layoutviz.gui.results.tables import AccessesTable, CountsTable, FindingsList, RemarksList, TargetFigures, Totals
 from layoutviz.gui.widgets.controls import NO_MARGINS, column_of, timer_for, widget_with
 from layoutviz.gui.widgets.veil import WORKING, Veil
 from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.live.snapshot import Results
+from layoutviz.study.reports.report import Report
 
-_SMALLEST = 120, 60  # pixels
+_SMALLEST = 120, 90  # pixels
 _PAUSE_MILLISECONDS, _LAG_MILLISECONDS = 2, 400
-_SHARES = [5300, 4700]  # of the code, and of the tables
 
 
 class Backlog(QObject):
@@ -64,79 +65,90 @@ class Backlog(QObject):
         return False
 
 
-def tabs(name: str, *pages: tuple[QWidget, str]) -> QTabWidget:
-    """Returns tabs for the pages and their titles. However wide the pages would like to be, the tabs can shrink."""
-    widget = QTabWidget(documentMode=True, usesScrollButtons=True)
-    widget.setAccessibleName(name)
-    widget.setMinimumSize(*_SMALLEST)
-    for page, title in pages:
-        widget.addTab(page, title)
-    return widget
-
-
 def _above(upper: QWidget, lower: QWidget) -> QWidget:
     return widget_with(column_of(upper, lower, margins=NO_MARGINS, spacing=0))
 
 
-class LowerViews(QSplitter):
-    """The code's tabs on the left, and the tables' on the right."""
+def _without_figures(report: Report) -> Report:
+    """Returns the report with no counts for its lines of code."""
+    side = replace(report.before, sites=[site._replace(counts={}) for site in report.before.sites])
+    return replace(report, before=side, after=side)
+
+
+class LowerViews(QWidget):
+    """One row of tabs: the source first, then the tables and the other code."""
 
     picked = Signal(object)  # the accesses that the user clicked
 
     def __init__(self, backlog: Backlog) -> None:
         super().__init__()
         self._backlog = backlog
-        self.diff = DiffView()
-        self.source = SourcePane()
-        self.assembly = AssemblyView()
-        self.counts, self.gpu_totals = CountsTable(), GpuTotals()
+        self.diff, self.source, self.assembly = DiffView(), SourcePane(), AssemblyView()
+        self.counts, self.totals = CountsTable(), Totals()
         self.findings, self.remarks = FindingsList("Findings"), RemarksList("Remarks")
         self.accesses, self.target = AccessesTable(), TargetFigures()
-        self.code = tabs("Code", (self.diff, "IR diff"), (self.source, "Source"), (self.assembly, "Assembly"))
-        self.details = tabs(
-            "Tables",
-            (_above(self.gpu_totals, self.counts), "Counts"),
-            (self.findings, "Findings"),
-            (self.accesses, "Accesses"),
-            (self.remarks, "Remarks"),
-            (self.target, "Target"),
-        )
+        self._pages: dict[str, QWidget] = {
+            "source": self.source,
+            "findings": self.findings,
+            "counts": _above(self.totals, self.counts),
+            "accesses": self.accesses,
+            "ir": self.diff,
+            "assembly": self.assembly,
+            "target": self.target,
+            "remarks": self.remarks,  # last, since the number in its title changes its width
+        }
+        self.tabs = QTabWidget(documentMode=True)
+        self.tabs.setAccessibleName("Code and tables")
+        self.tabs.setMinimumSize(*_SMALLEST)
+        for name, page in self._pages.items():
+            self.tabs.addTab(page, "IR" if name == "ir" else name.capitalize())
         self.search = SearchBar(self._front_panes)
-        self.addWidget(_above(self.code, self.search))
-        self.addWidget(self.details)
-        self.setSizes(_SHARES)
-        self.veils = Veil(self.code), Veil(self.details)
-        self._lag_timer = timer_for(self, partial(self._cover, WORKING), _LAG_MILLISECONDS, once=True)
+        self.setLayout(column_of(self.tabs, self.search, margins=NO_MARGINS, spacing=0))
+        self.veil = Veil(self.tabs)
+        self._lag_timer = timer_for(self, partial(self.veil.cover, WORKING), _LAG_MILLISECONDS, once=True)
         self._listings = self.diff, self.source, self.assembly
         self._pickers = self.findings.picker, self.accesses.picker, self.remarks.picker
         for view in (*self._listings, *self._pickers):
             view.picked.connect(self.picked)
-        self.code.currentChanged.connect(self.search.refresh)
+        self.tabs.currentChanged.connect(self.search.refresh)
         for view in self._listings:
             view.refilled.connect(self.search.refresh)
 
+    @property
+    def front(self) -> str:
+        """The name of the tab in front."""
+        return list(self._pages)[self.tabs.currentIndex()]
+
+    def turn_to(self, name: str) -> None:
+        """Brings a tab to the front, unless a lesson conceals it."""
+        index = list(self._pages).index(name)
+        if self.tabs.isTabEnabled(index):
+            self.tabs.setCurrentIndex(index)
+
+    def turn_to_the_code(self, results: Results) -> None:
+        """Brings the source to the front; for an input that has none, its IR or else its findings."""
+        self.turn_to("source" if results.sources else "ir" if results.report.function else "findings")
+
     def _front_panes(self) -> list[CodePane]:
-        return self._listings[self.code.currentIndex()].panes
+        return next((view.panes for view in self._listings if view is self.tabs.currentWidget()), [])
 
     def fall_behind(self) -> None:
         """Notes that the picture shows later settings. Unless their results come soon, these views say so."""
         if not self._lag_timer.isActive():
             self._lag_timer.start()
 
-    def _cover(self, reason: str) -> None:
-        for veil in self.veils:
-            veil.cover(reason)
-
-    def show_results(self, results: Results) -> None:
+    def show_results(self, results: Results, *, is_concealing: bool) -> None:
+        """While a lesson conceals the results, only the source can be seen, and that without its figures."""
         self._lag_timer.stop()
-        self._cover("")
+        self.veil.cover("")
         report, level_name = results.report, results.scene.level.name
         change = partial(self.diff.show_change, results.diff, results.settings.passes, level_name)
+        of_source = _without_figures(report) if is_concealing else report
         work: dict[QWidget, Callable[[], None]] = {
+            self.source: partial(self.source.show_source, results.sources, of_source, level_name),
             self.diff: partial(change, is_estimate=not report.exact),
-            self.source: partial(self.source.show_source, results.sources, report, level_name),
             self.assembly: partial(self.assembly.show_figures, report, level_name),
-            self.counts: partial(self.counts.show_report, report),
+            self.counts: partial(self.counts.show_sides, results.sides),
             self.target: partial(self.target.show_target, results.scene.target),
             self.findings: partial(self.findings.show_report, report),
             self.accesses: partial(self.accesses.show_report, report, level_name),
@@ -144,15 +156,19 @@ class LowerViews(QSplitter):
         }
         for view, fill in work.items():
             self._backlog.fill(view, fill)
-        self.gpu_totals.show_report(report)
+        self.totals.show_report(results.compared_report(with_passes=True))
         count = len(report.remarks) + len(report.assumptions) + len(report.warnings)
-        self.details.setTabText(self.details.indexOf(self.remarks), f"Remarks ({count})" if count else "Remarks")
+        self.tabs.setTabText(self.tabs.indexOf(self.remarks), f"Remarks ({count})" if count else "Remarks")
+        if is_concealing:
+            self.turn_to("source")
+        for index, name in enumerate(self._pages):
+            self.tabs.setTabEnabled(index, name == "source" or not is_concealing)
 
     def show_picked(self, selection: Selection) -> None:
         for view in (*self._listings, *self._pickers):
             view.show_picked(selection)
 
     def open_search(self) -> None:
-        if not self.sizes()[0]:
-            self.setSizes(_SHARES)
+        if not self._front_panes():
+            self.turn_to("source")
         self.search.open()

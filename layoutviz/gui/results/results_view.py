@@ -5,80 +5,30 @@ from __future__ import annotations
 from dataclasses import replace
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QSplitter, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
-from layoutviz.engine.estimate.sample import SAMPLED
-from layoutviz.engine.trace.survey.survey import TAKING_TURNS
 from layoutviz.gui.code.assembly_view import AssemblyView
 from layoutviz.gui.code.search_bar import is_escape
 from layoutviz.gui.drawing.plotting import FAINT_INK, Figure
-from layoutviz.gui.results.advice_view import AdviceView
-from layoutviz.gui.results.lower_views import Backlog, LowerViews, tabs
+from layoutviz.gui.results.headline_bar import HeadlineBar
+from layoutviz.gui.results.lower_views import Backlog, LowerViews
+from layoutviz.gui.results.picture_tabs import GroupedTabs, PagePair, ViewTab
 from layoutviz.gui.results.proof_view import ProofView
 from layoutviz.gui.results.sweep_view import SweepView
 from layoutviz.gui.views.page import Page
-from layoutviz.gui.views.pictures import PICTURES, Picture
-from layoutviz.gui.widgets.controls import (
-    NO_MARGINS,
-    STRETCH,
-    ElidedLabel,
-    column_of,
-    digit_width,
-    row_of,
-    tool_button,
-    wrapping_label,
-)
-from layoutviz.gui.widgets.palette import PICKED, WORSE
+from layoutviz.gui.views.pictures import PICTURES
+from layoutviz.gui.widgets.controls import STRETCH, ElidedLabel, column_of, row_of, tool_button
+from layoutviz.gui.widgets.palette import PICKED
 from layoutviz.gui.widgets.veil import Veil
 from layoutviz.study.accesses.selection import NOTHING, Selection
 from layoutviz.study.live.picking import in_words
 from layoutviz.study.live.sketch import Sketch
-from layoutviz.study.live.snapshot import Results
-from layoutviz.study.live.wording import for_window
-from layoutviz.study.views.viewpoint import PictureSource, Scene
+from layoutviz.study.live.snapshot import Request, Results
+from layoutviz.study.views.viewpoint import PictureSource, Scene, Side
 
-_SHARES = [6600, 3400]  # of the picture, and of what is under it
-_LETTERS_FOR_ONE_ROW = 105
+_SHARES = [6800, 3200]  # of the picture, and of what is under it
 _HINT = "Click a cell, a line of code or a row to pick its accesses in every view."
-
-
-def _estimate_note(assumptions: list[str]) -> str:
-    """Names the first assumption, briefly enough for one line, so that the pictures stay put as it is refined."""
-    brief = "from sampled windows" if assumptions[0].startswith(SAMPLED) else assumptions[0]
-    if TAKING_TURNS in brief:
-        brief = "the threads take turns here; in a real run their order varies"
-    return f"Estimate: {brief}" if assumptions == [brief] else f"Estimate: {brief} (more under Remarks)"
-
-
-class HeadlineBar(QWidget):
-    """The figure that matters, its cause, and what it rests on."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.headline = ElidedLabel(size=1.6, bold=True)
-        self.cause, self.caveat = wrapping_label(), wrapping_label(FAINT_INK)
-        self._top = row_of(self.headline, (self.cause, 1))
-        self.setLayout(column_of(self._top, self.caveat, margins=NO_MARGINS, spacing=2))
-
-    def show_scene(self, scene: Scene, picture: Picture) -> None:
-        headline, cause = picture.verdict(scene.report, scene.level.name)
-        caveat = picture.rests_on(scene)
-        if scene.report.assumptions:
-            caveat = f"{_estimate_note(scene.report.assumptions)}.  {caveat}"
-        self.headline.setText(headline)
-        self.cause.setText(for_window(cause))
-        self.cause.set_ink(WORSE if scene.report.idle_loops or scene.report.left_out else "")
-        self.caveat.setText(f"{for_window(caveat)}.")
-        self._arrange()
-
-    def _arrange(self) -> None:
-        """Puts the cause beside the figure or under it. Only the width decides, so a new figure moves nothing."""
-        is_wide = self.width() >= _LETTERS_FOR_ONE_ROW * digit_width(self)
-        self._top.setDirection(QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom)
-        self._top.setSpacing(14 if is_wide else 0)
-
-    def resizeEvent(self, _: object) -> None:
-        self._arrange()
+_EXPERIMENTS = "Experiments"
 
 
 class PickedBar(QWidget):
@@ -119,15 +69,16 @@ class PickedBar(QWidget):
 
 
 class ResultsView(QWidget):
-    """Shows `Results`. It has a tab for each of `PICTURES`, and for Advice, Sweep and Proof.
+    """Shows `Results`. It has a tab for each of `PICTURES`, and for Sweep and Proof.
 
     The worker draws only one picture at a time, the chosen one. That is the picture in front, or the last one that was
-    while one of the other three tabs is. All tabs, listings and tables share one selection of accesses.
+    while one of the other two tabs is. All tabs, listings and tables share one selection of accesses.
     """
 
     view_edited = Signal(str, object)  # a field of the request, and its new value
     picture_used = Signal()  # the user has clicked a tab, or worked in a picture
     hovered = Signal(str)
+    forgot = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -135,42 +86,44 @@ class ResultsView(QWidget):
         self.sketch: Sketch | None = None  # while the picture is ahead of the results
         self.selection = NOTHING
         self._selected_code: object = None  # what identifies the code whose accesses the selection numbers
+        self._is_concealing = False
         self.backlog = Backlog(self)
-        self._top, self.picked_bar = HeadlineBar(), PickedBar()
-        self.headline, self.cause, self.caveat = self._top.headline, self._top.cause, self._top.caveat
+        self.top, self.picked_bar = HeadlineBar(), PickedBar()
+        self.headline, self.cause, self.caveat = self.top.headline, self.top.cause, self.top.caveat
         self.below = LowerViews(self.backlog)
         self._build_tabs()
-        self._splitter = QSplitter(Qt.Orientation.Vertical)
+        self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._splitter.addWidget(self.pictures)
         self._splitter.addWidget(self.below)
-        self._splitter.setCollapsible(0, False)
         self._splitter.setSizes(_SHARES)
-        self._state_to_return_to: bytes | None = None  # of the splitters, while presenting
-        self.setLayout(column_of(self._top, (self._splitter, 1), self.picked_bar, margins=(6, 4, 4, 0), spacing=2))
+        self._state_to_return_to: bytes | None = None  # of the splitter, while the lower tabs are hidden
+        self.setLayout(column_of(self.top, (self._splitter, 1), self.picked_bar, margins=(6, 2, 4, 0), spacing=2))
         self.veil = Veil(self)  # over everything, while the latest change has no results
         self._show_tabs_for(None)
         self._connect()
 
     def _build_tabs(self) -> None:
-        self.pages = {name: picture.page() for name, picture in PICTURES.items()}
-        self._page_veils = {name: Veil(page) for name, page in self.pages.items()}
+        self.pairs = {name: PagePair(picture) for name, picture in PICTURES.items()}
+        self.pages = {name: pair.page for name, pair in self.pairs.items()}
+        self._page_veils = {name: Veil(pair) for name, pair in self.pairs.items()}
         self._filled_pages: set[str] = set()  # those that show the present code
         self._chosen = "sets"
-        self.advice, self.sweep, self.proof = AdviceView(), SweepView(), ProofView()
-        self._tabs: dict[str, QWidget] = {**self.pages, "advice": self.advice, "sweep": self.sweep, "proof": self.proof}
-        titles = {name: PICTURES[name].title if name in PICTURES else name.capitalize() for name in self._tabs}
-        self.pictures = tabs("Pictures", *((tab, titles[name]) for name, tab in self._tabs.items()))
-        self.pictures.setCurrentWidget(self.page)
+        self.sweep, self.proof = SweepView(), ProofView()
+        tabs = {name: ViewTab(self.pairs[name], picture.title, picture.group) for name, picture in PICTURES.items()}
+        tabs["sweep"] = ViewTab(self.sweep, "Sweep", _EXPERIMENTS)
+        tabs["proof"] = ViewTab(self.proof, "Proof", _EXPERIMENTS)
+        self.pictures = GroupedTabs(tabs, self._chosen)
 
     def _connect(self) -> None:
-        self.pictures.tabBarClicked.connect(self.picture_used)
-        self.pictures.currentChanged.connect(self._follow_tab)
+        self.pictures.clicked.connect(self.picture_used)
+        self.pictures.turned.connect(self._follow_tab)
         self.sweep.figure.hovered.connect(self.hovered)
-        for page in self.pages.values():
-            page.edited.connect(self.picture_used)
-            page.edited.connect(self.view_edited)
-            page.picked.connect(self.select)
-            page.figure.hovered.connect(self.hovered)
+        for pair in self.pairs.values():
+            pair.page.edited.connect(self.picture_used)
+            pair.page.edited.connect(self.view_edited)
+            pair.page.picked.connect(self.select)
+            pair.hovered.connect(self.hovered)
+        self.top.with_passes.toggled.connect(self._show_again)
         self.below.diff.edited.connect(self.view_edited)
         self.below.picked.connect(self.select)
         self.picked_bar.cleared.connect(self._clear_selection)
@@ -187,19 +140,46 @@ class ResultsView(QWidget):
         self._show_tabs_for(scene)
         self.veil.cover("")
         # Only the page in front is filled, so another may still show an earlier answer when the user turns to it.
-        state = settings, scene.level.name, results.report.assumptions
+        differences = results.comparison and results.comparison.differences
+        looks = self._is_concealing, self.top.with_passes.isChecked()
+        state = settings, scene.level.name, results.report.assumptions, differences, looks
         for veil in self._page_veils.values():
             veil.follow(state)
         if scene.source is self.picture_source:  # else the answer for this page is on its way
-            self.page.fill(scene)
+            self.pairs[self._chosen].fill(*self._scenes_to_draw(results))
             self._filled_pages.add(self._chosen)
             self._page_veils[self._chosen].holds_for(state)
             self._highlight_page()
         for follower in self.followers:
             follower.follow(settings)
-        self.below.show_results(results)
+        self.below.show_results(results, is_concealing=self._is_concealing)
         self._say_picked()
         self._show_headline()
+
+    def _scenes_to_draw(self, results: Results) -> tuple[Scene, Scene | None]:
+        """Returns the present scene, and the baseline's if it stands beside that. Each then draws one side."""
+        scene, comparison = self._concealed(results.scene), results.comparison
+        if not (comparison and comparison.scene and PICTURES[self._chosen].stands_in_pairs):
+            return scene, None
+        side: Side = "after" if self.top.with_passes.isChecked() else "before"
+        old_title, new_title = comparison.titles
+        earlier = self._concealed(comparison.scene)
+        return replace(scene, side=side, title=new_title), replace(earlier, side=side, title=old_title)
+
+    def _concealed(self, scene: Scene) -> Scene:
+        return replace(scene, hides_figures=True) if self._is_concealing else scene
+
+    def set_concealing(self, is_concealing: bool) -> None:
+        """Hides the headline, the counts and the findings until a lesson has its prediction, or shows them again."""
+        if is_concealing != self._is_concealing:
+            self._is_concealing = is_concealing
+            self._show_again()
+
+    def _show_again(self) -> None:
+        if self.results:
+            reason = self.veil.reason
+            self.show_results(self.results)
+            self.veil.cover(reason)
 
     def can_show(self, sketch: Sketch) -> bool:
         """Tells whether the sketch is for the page in front, and differs from the results only in its passes."""
@@ -209,26 +189,33 @@ class ResultsView(QWidget):
         return is_in_front and sketch.settings == replace(self.results.settings, passes=sketch.settings.passes)
 
     def show_sketch(self, sketch: Sketch) -> None:
-        self.sketch = sketch
+        self.sketch, scene = sketch, self._concealed(sketch.scene)
         self.veil.cover("")
-        self.page.fill(sketch.scene)
+        self.pairs[self._chosen].fill(scene, None)
         self._highlight_page()
-        self._top.show_scene(sketch.scene, PICTURES[self._chosen])
+        self.top.show_scene(scene, PICTURES[self._chosen], scene.report)
+        self.top.show_comparison(None, is_pinned=False, has_passes=True)
         self.below.fall_behind()
 
     def _show_headline(self) -> None:
-        """Shows the front picture's headline. Advice, Sweep and Proof get the one for the kernel as a whole."""
-        if self.results:
-            scene = self.results.scene
-            overall = "requests" if scene.target.gpu else "sets"
-            picture = PICTURES.get(self.view_name, PICTURES[overall])
-            if picture.suits(scene):  # else it was chosen for a file that is still being opened
-                self._top.show_scene(scene, picture)
+        """Shows the front picture's headline. Sweep and Proof get the one for the kernel as a whole."""
+        if not (results := self.results):
+            return
+        scene, comparison = results.scene, results.comparison
+        overall = "requests" if scene.target.gpu else "sets"
+        picture = PICTURES.get(self.view_name, PICTURES[overall])
+        if picture.suits(scene):  # else it was chosen for a file that is still being opened
+            is_compared = comparison is not None and picture.suits(comparison.scene)
+            compared = results.compared_report(with_passes=self.top.with_passes.isChecked())
+            self.top.show_scene(self._concealed(scene), picture, compared if is_compared else results.report)
+        baseline = scene.view.baseline if isinstance(scene.view, Request) else None
+        has_passes = bool(results.settings.passes or (baseline and baseline.settings.passes))
+        self.top.show_comparison(comparison, is_pinned=bool(baseline and baseline.is_pinned), has_passes=has_passes)
 
     @property
-    def followers(self) -> tuple[AdviceView, AssemblyView, ProofView]:
+    def followers(self) -> tuple[AssemblyView, ProofView]:
         """The views that need only the settings, since they work in processes of their own."""
-        return self.advice, self.below.assembly, self.proof
+        return self.below.assembly, self.proof
 
     def forget(self) -> None:
         """Makes all results so far count as out of date, even for equal settings, because the code may have changed."""
@@ -237,6 +224,7 @@ class ResultsView(QWidget):
         for veil in (self.sweep.veil, *self._page_veils.values()):
             veil.forget()
         self._forget_picks()
+        self.forgot.emit()
 
     def stop(self) -> None:
         """Ends the processes that the views have started."""
@@ -257,13 +245,18 @@ class ResultsView(QWidget):
 
     @property
     def view_name(self) -> str:
-        """The front tab's name: a key of `PICTURES`, or advice, sweep or proof."""
-        return next(name for name, tab in self._tabs.items() if tab is self.pictures.currentWidget())
+        """The front tab's name: a key of `PICTURES`, or sweep or proof."""
+        return self.pictures.front
 
     @property
     def figure(self) -> Figure:
-        """The figure that an export saves."""
-        return self.sweep.figure if self.view_name == "sweep" else self.page.figure
+        """The figure of the present state."""
+        return self.figures[-1]
+
+    @property
+    def figures(self) -> list[Figure]:
+        """The figures that an export saves, from left to right."""
+        return [self.sweep.figure] if self.view_name == "sweep" else self.pairs[self._chosen].figures
 
     @property
     def is_figure_out_of_date(self) -> bool:
@@ -272,26 +265,26 @@ class ResultsView(QWidget):
 
     def turn_to(self, name: str) -> None:
         """Brings a tab to the front, as a click on it would."""
-        self.pictures.setCurrentWidget(self._tabs[name])
+        self.pictures.turn_to(name)
 
     def choose_view(self, name: str) -> None:
-        """Brings a tab to the front without sending an edit, ahead of a request that has its picture already."""
-        with QSignalBlocker(self):
-            self.turn_to(name)
+        """Brings a tab to the front without sending an edit, ahead of a request that has its picture already.
+
+        A project may name a view that is no tab, and then the present one stays.
+        """
+        if name in (*PICTURES, "sweep", "proof"):
+            with QSignalBlocker(self):
+                self.turn_to(name)
 
     def replace_picture(self, name: str, *, to_front: bool) -> None:
-        """Chooses another picture without sending an edit. Advice, Sweep or Proof stays in front unless `to_front`."""
+        """Chooses another picture without sending an edit. Sweep or Proof stays in front unless `to_front`."""
         if to_front or self.view_name in self.pages:
             with QSignalBlocker(self.pictures):
                 self.turn_to(name)
         self._chosen = name
 
     def _show_tabs_for(self, scene: Scene | None) -> None:
-        front = self.view_name
-        with QSignalBlocker(self.pictures):
-            for name, picture in PICTURES.items():
-                self.pictures.setTabVisible(self.pictures.indexOf(self.pages[name]), picture.suits(scene))
-            self.turn_to(front)  # showing or hiding a tab can turn to another
+        self.pictures.offer([*(name for name, picture in PICTURES.items() if picture.suits(scene)), "sweep", "proof"])
 
     def _follow_tab(self) -> None:
         self.picture_used.emit()
@@ -329,32 +322,28 @@ class ResultsView(QWidget):
 
     # Sharing the room
 
-    def set_presenting(self, is_presenting: bool) -> None:
+    def set_picture_alone(self, is_alone: bool) -> None:
         """Gives the picture the room of the code and the tables, or gives that back."""
-        if is_presenting == self.below.isHidden():
+        if is_alone == self.below.isHidden():
             return
         earlier_state = self._state_to_return_to
-        self._state_to_return_to = self.splitter_state() if is_presenting else None
-        self.below.setVisible(not is_presenting)
-        self.picked_bar.set_hinting(not is_presenting)
+        self._state_to_return_to = self.splitter_state() if is_alone else None
+        self.below.setVisible(not is_alone)
+        self.picked_bar.set_hinting(not is_alone)
         if earlier_state:
-            self.restore_splitters(earlier_state)
+            self.restore_splitter(earlier_state)
 
     def splitter_state(self) -> bytes:
-        """Returns the splitters' positions; while presenting, those that will come back afterwards."""
-        parts = (bytes(splitter.saveState().toHex().data()) for splitter in (self._splitter, self.below))
-        return self._state_to_return_to or b" ".join(parts)
+        """Returns the splitter's position; while the picture is alone, the one that will come back afterwards."""
+        return self._state_to_return_to or bytes(self._splitter.saveState().data())
 
-    def restore_splitters(self, state: bytes) -> None:
+    def restore_splitter(self, state: bytes) -> None:
         """Restores what `splitter_state` returned. Any other bytes change nothing."""
         if self._state_to_return_to:
             self._state_to_return_to = state
-        for splitter, part in zip((self._splitter, self.below), bytes(state).split(), strict=False):
-            splitter.restoreState(QByteArray.fromHex(QByteArray(part)))
+        self._splitter.restoreState(QByteArray(state))
 
     def find(self) -> None:  # type: ignore[override]
         """Opens the search bar of the code in front."""
         if self.below.isVisible():
-            if not self._splitter.sizes()[1]:
-                self._splitter.setSizes(_SHARES)
             self.below.open_search()

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QTreeWidget, QTreeWidgetItem
 
 from layoutviz.analysis.access_classes import OUTSIDE_THE_CLASSES
-from layoutviz.gui.widgets.controls import ElidedLabel, bold, digit_width, tooltip
+from layoutviz.gui.widgets.controls import ElidedLabel, bold, digit_width, show_or_hide, tooltip
 from layoutviz.gui.widgets.item_views import PlainTable, RowPicker, ShadedItems, TableCell
 from layoutviz.gui.widgets.palette import BETTER, WORSE
 from layoutviz.gui.widgets.theme import scaled
@@ -35,7 +35,7 @@ _Sentence = tuple[str, str, Selection]  # a sentence, its colour if it has one, 
 
 
 class CountsTable(PlainTable):
-    """Each level's counts, before and after the passes."""
+    """Each level's counts, for each side that there is. They are green or red against the first side's."""
 
     def __init__(self) -> None:
         super().__init__(["", *_FIGURES[:-1], "written back"])
@@ -44,14 +44,24 @@ class CountsTable(PlainTable):
             if heading := self.horizontalHeaderItem(column):
                 heading.setToolTip(tooltip(definition(anchor)))
 
-    def show_report(self, report: Report) -> None:
+    def show_sides(self, sides: Mapping[str, StageReport]) -> None:
+        by_level: dict[str, dict[str, list[int | None]]] = {}  # and then by side
+        for side, figures in sides.items():
+            for level in figures.levels_and_tlb:
+                by_level.setdefault(level.name, {})[side] = [getattr(level, figure) for figure in _FIGURES]
         rows: list[list[TableCell]] = []
-        for before, after in zip(report.before.levels_and_tlb, report.after.levels_and_tlb, strict=True):
-            old = [getattr(before, figure) for figure in _FIGURES]
-            new = [getattr(after, figure) for figure in _FIGURES]
-            rows += [[f"{before.name} before", *old], [f"{after.name} after", *zip(new, old, strict=True)]]
-        self.setColumnHidden(1 + _FIGURES.index("coherence"), not report.has_threads)
+        for level_name, counts_by_side in by_level.items():
+            first_counts = next(iter(counts_by_side.values()))
+            for side, counts in counts_by_side.items():
+                cells = map(_compared, counts, first_counts)
+                rows.append([f"{level_name} {side}".rstrip(), *cells])
+        has_threads = any(figures.threads > 1 for figures in sides.values())
+        self.setColumnHidden(1 + _FIGURES.index("coherence"), not has_threads)
         self.fill(rows)
+
+
+def _compared(count: int | None, first: int | None) -> TableCell:
+    return count if count is None or first is None else (count, first)
 
 
 class AccessesTable(PlainTable):
@@ -173,14 +183,14 @@ def _warnings(report: Report) -> list[_Sentence]:
     ]
 
 
-def _causes(side: str, stage: StageReport, *, is_good_news: bool) -> list[_Sentence]:
+def _causes(lead: str, stage: StageReport, *, is_good_news: bool) -> list[_Sentence]:
     if stage.findings:
-        return [(f"{side}: {finding.message.replace('`', '')}", "", finding.selection) for finding in stage.findings]
-    if stage.placement_caveat:
-        return [(f"{side}: {stage.placement_caveat}.", "", NOTHING)]
+        return [(lead + finding.message.replace("`", ""), "", finding.selection) for finding in stage.findings]
+    if caveat := stage.placement_caveat:
+        return [(f"{lead}{caveat[0].upper()}{caveat[1:]}.", "", NOTHING)]
     if stage.is_estimated:  # it leaves out the findings that it is not sure of
-        return [(f"{side}: the estimate shows no sure cause.", "", NOTHING)]
-    return [(f"{side}: no cause stands out.", BETTER if is_good_news else "", NOTHING)]
+        return [(f"{lead}The estimate shows no sure cause.", "", NOTHING)]
+    return [(f"{lead}No cause stands out.", BETTER if is_good_news else "", NOTHING)]
 
 
 def _rises(report: Report) -> list[_Sentence]:
@@ -204,12 +214,13 @@ class FindingsList(_SentenceList):
             self.fill([(report.idle_loops.message.replace("`", ""), WORSE, NOTHING), *_warnings(report)])
             return
         before, after = report.before, report.after
-        entries = [*_warnings(report), *_causes("Before", before, is_good_news=report.exact)]
+        old, new = ((side.levels_and_tlb, side.cost, side.findings) for side in (before, after))
+        entries = [*_warnings(report), *_causes("Before: " if new != old else "", before, is_good_news=report.exact)]
         if report.left_out:
             entries.insert(0, (report.left_out.replace("`", ""), WORSE, NOTHING))
-        if (after.levels_and_tlb, after.cost, after.findings) != (before.levels_and_tlb, before.cost, before.findings):
+        if new != old:
             rises = _rises(report)
-            entries += [*rises, *_causes("After", after, is_good_news=report.exact and not rises)]
+            entries += [*rises, *_causes("After: ", after, is_good_news=report.exact and not rises)]
         self.fill(entries)
 
 
@@ -226,8 +237,8 @@ class RemarksList(_SentenceList):
         self.fill([*entries, *((f"Model: {text}", "#6e7781", NOTHING) for text in report.notes)])
 
 
-class GpuTotals(ElidedLabel):
-    """A line for each of a GPU's memories that the kernel uses. It is hidden for a CPU."""
+class Totals(ElidedLabel):
+    """The time that the model predicts; for a GPU, a line for each of its memories that the kernel uses."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -236,8 +247,11 @@ class GpuTotals(ElidedLabel):
 
     def show_report(self, report: Report) -> None:
         before, after = report.before.gpu, report.after.gpu
-        self.setVisible(bool(before))
+        cycles = report.before.cycles, report.after.cycles
         if not (before and after):
+            show_or_hide(
+                self, f"Predicted time: {change(cycles[0], cycles[1])} cycles" if cycles[0] and cycles[1] else ""
+            )
             return
 
         def figure(name: str) -> str:
@@ -253,7 +267,7 @@ class GpuTotals(ElidedLabel):
             for memory, detail in details.items()
             if getattr(before, f"{memory}_requests") or getattr(after, f"{memory}_requests")
         ]
-        self.setText("\n".join(lines))
+        show_or_hide(self, "\n".join(lines))
 
 
 class TargetFigures(QTreeWidget):

@@ -28,7 +28,7 @@ _PROGRESS_STEPS = 1000
 
 
 def _exactness(results: Results) -> str:
-    report, level_name = results.report, results.scene.level.name
+    report, level_name = results.compared_report(with_passes=True), results.scene.level.name
     if report.idle_loops:
         return "the loops did not run"
     if any(text.startswith(CUT_SHORT) for text in report.assumptions):
@@ -70,7 +70,8 @@ class WorkStatus(QWidget):
 
     def show_exactness(self, results: Results | None) -> None:
         self.exactness.setText(_exactness(results) if results else "")
-        self.exactness.setToolTip(tooltip(for_window("\n".join(results.report.assumptions)) if results else ""))
+        assumptions = results.compared_report(with_passes=True).assumptions if results else []
+        self.exactness.setToolTip(tooltip(for_window("\n".join(assumptions))))
 
     def show_sketch(self, sketch: Sketch) -> None:
         self.exactness.setText("predicted" if sketch.is_predicted else "first look")
@@ -83,8 +84,12 @@ class WorkStatus(QWidget):
 
 def _refinement_of(snapshot: Snapshot) -> Request | None:
     """Returns the request that improves on a provisional answer, or None if the trace is too long to be exact."""
-    after = snapshot.results.report.after if snapshot.results else None
-    accesses = after.loads + after.stores if after and after.is_estimated else 0
+    reports = [snapshot.results.report] if snapshot.results else []
+    if snapshot.results and snapshot.results.comparison:
+        reports.append(snapshot.results.comparison.report)
+    accesses = max(
+        (report.after.loads + report.after.stores for report in reports if report.after.is_estimated), default=0
+    )
     if accesses > _WORTH_A_SECOND_ESTIMATE and snapshot.request.budget == QUICK_BUDGET:
         return replace(snapshot.request, budget=_SECOND_BUDGET)
     return replace(snapshot.request, budget=None) if accesses <= MOST_EXACT else None
@@ -93,6 +98,7 @@ def _refinement_of(snapshot: Snapshot) -> Request | None:
 class Answers(QObject):
     """Polls the worker. It asks for each request within a small budget, and for better answers once the user rests."""
 
+    asked = Signal()
     answered = Signal(object)  # a snapshot for the latest request; better ones may follow
     answered_earlier = Signal(object)  # a sketch, or a snapshot for an earlier request while a slider moves
     overdue = Signal()  # the results on the screen are for an earlier request, and have been for a while
@@ -127,6 +133,7 @@ class Answers(QObject):
         self.worker.submit(self._latest)
         self._status.show_idle()
         self.resume()
+        self.asked.emit()
 
     def stop(self) -> None:
         """Cancels the work, and keeps to the estimate until `resume` or the next request."""

@@ -18,11 +18,13 @@ from layoutviz.gui.views.pictures import PICTURES, name_of
 from layoutviz.gui.widgets.controls import Notice
 from layoutviz.pipeline.options import Option, OptionValue
 from layoutviz.readers.detect import path_of
+from layoutviz.study.advice import Suggestion
 from layoutviz.study.inputs.optimisation import with_plain_loops
-from layoutviz.study.live.document import Document, request_for, viewpoint_of
+from layoutviz.study.live.applying import AppliedCure
+from layoutviz.study.live.comparison import Baseline, baseline_after_edit
+from layoutviz.study.live.document import TYPING, Document, request_for, viewpoint_of
 from layoutviz.study.live.snapshot import Request, Snapshot
 from layoutviz.study.opening import opening_state
-from layoutviz.study.patches.patch import Patch
 from layoutviz.study.projects.format import is_lesson
 from layoutviz.study.projects.pass_rows import PassRow, describe_change, with_only_ticked
 from layoutviz.study.projects.storing import Project
@@ -51,6 +53,10 @@ def _is_the_input(file: str | None, settings: Settings) -> bool:
     return file == settings.file or os.path.abspath(file) == os.path.abspath(path_of(settings.file))
 
 
+def _is_dragging() -> bool:
+    return QApplication.mouseButtons() != Qt.MouseButton.NoButton and QApplication.activePopupWidget() is None
+
+
 def _code_of(settings: Settings) -> object:
     return settings.text, settings.function, settings.compiler_flags
 
@@ -69,7 +75,6 @@ class Controller(QObject):
     answered = Signal(object, bool)  # the snapshot for the present state, and whether it is the document's first
     interim_results = Signal(object)  # a snapshot with results for an earlier state, while a slider moves
     sketched = Signal(object)  # a sketch, which its results may follow
-    patched = Signal(object, bool)  # the patch, and whether it went to the disk; the results are still the original's
     files_written = Signal()  # by a patch, or by undoing or redoing one
 
     def __init__(self, parent: QObject, answers: Answers, view: ResultsView, editor: Editor, banner: Notice) -> None:
@@ -142,6 +147,7 @@ class Controller(QObject):
         """Begins a new document in the project's state."""
         self._view.choose_view(project.view or self._view.view_name)
         request = replace(request_for(project, self._view.picture_source), previous_settings=previous_settings)
+        request = replace(request, baseline=self._pinned, may_choose_function=may_choose_picture)
         self._previous = self.shown_document
         self.document = Document(request, project.path, is_recovered=is_recovered)
         self._may_choose_picture, self._opened_as = may_choose_picture, (None, None)
@@ -170,14 +176,18 @@ class Controller(QObject):
 
     def _edit(self, what: str, *, continues: bool = False, **changes: Any) -> None:
         if self.document:
-            is_pressed = QApplication.mouseButtons() != Qt.MouseButton.NoButton
-            is_dragging = is_pressed and QApplication.activePopupWidget() is None
-            self.document.record(replace(self.document.request, **changes), what, continues=continues or is_dragging)
+            self.document.record(replace(self.document.request, **changes), what, continues=continues or _is_dragging())
             self._submit()
 
     def edit_settings(self, what: str, **changes: Any) -> None:
         if self.request:
-            self._edit(what, settings=replace(self.request.settings, **changes), **_FROM_THE_START)
+            settings, baseline = replace(self.request.settings, **changes), self._baseline_after(what)
+            if settings.function != self.request.settings.function:  # another function is another subject
+                baseline = self._pinned
+            if settings != self.request.settings:
+                self._edit(what, settings=settings, baseline=baseline, **_FROM_THE_START)
+            else:
+                self._submit()
 
     def set_argument(self, name: str, text: str) -> None:
         self._set_number(name, "args", parse_number, name, text)
@@ -225,7 +235,7 @@ class Controller(QObject):
     def set_text(self, text: str) -> None:
         if self.document and not self.is_opening:
             self._view.forget()
-            self.edit_settings("typing", text=self.document.draft_of(text))
+            self.edit_settings(TYPING, text=self.document.draft_of(text))
 
     def set_level(self, name: str | None) -> None:
         self._edit("the level", level=name, **_RESET_BY["level"])
@@ -248,7 +258,7 @@ class Controller(QObject):
         return list(self.document.rows) if self.document else []
 
     def _set_rows(self, rows: Sequence[PassRow]) -> None:
-        self._edit(describe_change(self._rows(), rows), rows=tuple(rows))
+        self._edit(describe_change(self._rows(), rows), rows=tuple(rows), baseline=self._pinned)
 
     def tick_pass(self, position: int, is_ticked: bool) -> None:
         if rows := self._rows():
@@ -265,26 +275,31 @@ class Controller(QObject):
             rows[position] = rows[position].edited(option, value, self.document.form_at(position).all_values)
             self._set_rows(rows)
 
-    def preview_advice(self, passes: Sequence[str]) -> None:
-        """Ticks these passes alone, at the level of optimisation for which they were advised."""
-        if self.request:
-            settings = with_plain_loops(self.request.settings)
-            self._edit("the advice", settings=settings, rows=with_only_ticked(self._rows(), passes))
+    def preview_advice(self, advised: Baseline, passes: Sequence[str]) -> None:
+        """Ticks these passes alone, at the level of optimisation for which they were advised. None ends a preview."""
+        settings = with_plain_loops(advised.settings) if passes else advised.settings
+        self._edit("the advice", settings=settings, rows=with_only_ticked(self._rows(), passes), baseline=self._pinned)
 
-    def apply_patch(self, patch: Patch) -> None:
-        """Changes the user's text. The passes are unticked, since the text now does their work."""
+    def apply_cure(self, advised: Baseline, cure: Suggestion) -> None:
+        """Changes the user's text, and compares it with the original. The passes are unticked: it does their work."""
         if not (document := self.flushed_document()) or self.is_opening:
             return
-        request = replace(document.request, rows=with_only_ticked(self._rows(), ()), **_FROM_THE_START)
+        settings = replace(document.request.settings, compiler_flags=advised.settings.compiler_flags)
+        rows, baseline = with_only_ticked(self._rows(), ()), self._baseline_after(TYPING, advised)
+        request = replace(document.request, settings=settings, rows=rows, baseline=baseline, **_FROM_THE_START)
         try:
-            is_written = document.apply(patch, request)
+            is_written = document.apply(cure, request)
         except LayoutvizError as error:
             self._banner.say(f"Not applied: {error}")
             return
         if is_written:
             self.files_written.emit()
-        self.patched.emit(patch, is_written)
-        self.start_over()
+        self._view.forget()
+        self.show_and_submit()
+
+    def undo_cure(self, applied: AppliedCure) -> None:
+        if self.document:
+            self.go(-self.document.steps_back_to_before(applied))
 
     def apply_sweep_point(self, values: dict[str, Value]) -> None:
         if not (results := self._view.results):
@@ -296,16 +311,51 @@ class Controller(QObject):
             self._banner.say(str(error))
         else:
             rows = with_only_ticked(self._rows(), settings.passes)
-            self._edit("the sweep's point", settings=settings, rows=rows, **_FROM_THE_START)
+            what = "the sweep's point"
+            self._edit(what, settings=settings, rows=rows, baseline=self._baseline_after(what), **_FROM_THE_START)
+
+    # What the present state is compared with
+
+    @property
+    def _pinned(self) -> Baseline | None:
+        baseline = self.request and self.request.baseline
+        return baseline if baseline and baseline.is_pinned else None
+
+    @property
+    def _shown_state(self) -> Baseline | None:
+        results = None if self.is_opening else self._view.results
+        return results.as_baseline if results else None
+
+    def _baseline_after(self, what: str, shown: Baseline | None = None) -> Baseline | None:
+        assert self.request
+        results = self._view.results
+        is_in_use = results is None or results.comparison is not None or _is_dragging()
+        present = self.request.baseline if is_in_use else self._pinned
+        return baseline_after_edit(present, shown or self._shown_state, what)
+
+    def pin(self) -> None:
+        """Makes what is on the screen the first side of every comparison, whatever is edited or opened next."""
+        if shown := self._shown_state:
+            self._edit("pinning", baseline=replace(shown, is_pinned=True))
+
+    def stop_comparing(self) -> None:
+        self._edit("ending the comparison", baseline=None)
 
     # Changes of the whole state
 
-    def show_state(self, settings: Settings, view: str, viewpoint: Mapping[str, Any]) -> None:
-        """Goes to a state that one of a lesson's buttons stands for, as one step."""
+    def show_state(
+        self, settings: Settings, view: str, viewpoint: Mapping[str, Any], opening: Settings | None = None
+    ) -> None:
+        """Goes to a state that one of a lesson's buttons stands for, as one step, beside the lesson's opening state."""
         if self.document and self.document.file == settings.file:
             self._editor.flush()
             self._view.choose_view(view)
             request = request_for(Project.of(settings, view, viewpoint), self._view.picture_source)
+            if opening and opening not in (
+                settings,
+                replace(settings, passes=()),
+            ):  # else the passes' two sides show it already
+                request = replace(request, baseline=Baseline(opening))
             self.document.end_gesture()
             self.document.record(request, "the lesson's step")
             self.show_and_submit()
@@ -333,6 +383,8 @@ class Controller(QObject):
 
     def start_over(self) -> None:
         """Has everything worked out again, because files on the disk have changed."""
+        if self.document:
+            self.document.amend(baseline=self._baseline_after(TYPING))
         self._view.forget()
         self.show_and_submit()
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QByteArray, QObject, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QObject, QSize, Qt
 from PySide6.QtWidgets import QApplication, QDockWidget, QMainWindow, QWidget
 
-from layoutviz.gui.results.pinned import PinnedResult
 from layoutviz.gui.results.results_view import ResultsView
 from layoutviz.gui.shell.preferences import Preferences
 from layoutviz.gui.widgets.controls import STRETCH, ScrollingPage, column_of, digit_width
@@ -16,7 +15,8 @@ from layoutviz.gui.widgets.theme import scaled, theme
 _Area = Qt.DockWidgetArea
 _USUAL_SIZE = QSize(1440, 900)
 _CONTROLS_LETTERS = 34
-_SIDE_LETTERS = {"editor": 54, "lesson": 40}
+_SIDE_LETTERS = {"advice": 43, "editor": 52, "lesson": 43}
+_LAYOUT_VERSION = 2  # a stored layout with another number has other docks
 
 
 class Docks(QObject):
@@ -29,28 +29,30 @@ class Docks(QObject):
         view: ResultsView,
         *,
         controls: Sequence[QWidget],
+        advice: QWidget,
         editor: QWidget,
         lesson: QWidget,
-        pinned: PinnedResult,
     ) -> None:
         super().__init__(frame)
         self._frame, self._preferences = frame, preferences
-        self._view, self._pinned_result = view, pinned
+        self._view = view
         self.is_presenting = self.has_lesson = self._has_file = False
         self._hid_controls = False  # for presenting
+        self._is_pointed_below = False  # a lesson points to a tab under the picture
         self._scroller = ScrollingPage()
         self._scroller.set_contents(column_of(*controls, STRETCH, margins=(6, 4, 4, 4)))
         self._scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.controls = self._add("controls", "Arguments and passes", self._scroller, _Area.LeftDockWidgetArea)
+        self.advice = self._add("advice", "Try this", advice, _Area.RightDockWidgetArea)
         self.editor = self._add("editor", "Editor", editor, _Area.RightDockWidgetArea)
         self.lesson = self._add("lesson", "Lesson", lesson, _Area.RightDockWidgetArea)
-        self.pinned = self._add("pinned", "Pinned", pinned, _Area.BottomDockWidgetArea)
-        self.pinned.visibilityChanged.connect(self._make_room)
-        self._usual_state, self._usual_splitters = frame.saveState(), view.splitter_state()
+        for dock in (self.advice, self.editor, self.lesson):
+            dock.installEventFilter(self)
+        self._usual_state, self._usual_splitter = self._state(), view.splitter_state()
         self._state_with_file = preferences.layout("docks")  # kept while the start page hides the docks
         if not frame.restoreGeometry(preferences.layout("geometry")):
             frame.resize(frame.screen().availableSize().boundedTo(_USUAL_SIZE))
-        view.restore_splitters(bytes(preferences.layout("splitters").data()))
+        view.restore_splitter(bytes(preferences.layout("splitter").data()))
         QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self._apply_theme()
 
@@ -62,48 +64,73 @@ class Docks(QObject):
         dock.hide()
         return dock
 
+    def _state(self) -> QByteArray:
+        return self._frame.saveState(_LAYOUT_VERSION)
+
     def show_for_file(self, *, has_lesson: bool) -> None:
         """Brings back the docks as they were when a file was last open."""
-        if not self._has_file:
-            if self._state_with_file.isEmpty() or not self._frame.restoreState(self._state_with_file):
-                self.controls.show()
-            if self._pinned_result.report is None:
-                self.pinned.hide()
+        if not self._has_file and not self._frame.restoreState(self._state_with_file, _LAYOUT_VERSION):
+            self.controls.show()
         self._has_file, self.has_lesson = True, has_lesson
         if has_lesson:
             self.reveal(self.lesson)
         else:
             self.lesson.hide()
+            self.point_below(False)
+        self._show_advice_if_there_is_room()
 
     def hide_for_start_page(self) -> None:
         if self._has_file:
-            self._state_with_file = self._frame.saveState()
-            for dock in (self.controls, self.editor, self.pinned):
+            self._state_with_file = self._state()
+            for dock in (self.controls, self.advice, self.editor):
                 dock.hide()
         self._has_file = self.has_lesson = False
         self.lesson.hide()
 
     def reveal(self, dock: QDockWidget) -> None:
-        """Brings the dock to the front. One that was hidden gets its usual size."""
+        """Brings the dock to the front. The advice takes turns with the editor and the lesson, to leave room."""
+        if dock is self.advice:
+            self._preferences.shows_advice = True
+            self.editor.hide()
+            self.lesson.hide()
+        elif dock is not self.controls:
+            self.advice.hide()
         if dock.isHidden():
             dock.show()
             if letters := _SIDE_LETTERS.get(dock.objectName()):
                 width = min(letters * digit_width(self._frame), self._frame.width() * 3 // 10)
                 self._frame.resizeDocks([dock], [width], Qt.Orientation.Horizontal)
-            elif dock is self.pinned:
-                self._frame.resizeDocks([dock], [self._frame.height() * 2 // 5], Qt.Orientation.Vertical)
         dock.raise_()
 
     def toggle(self, dock: QDockWidget) -> None:
         if dock.isHidden():
             self.reveal(dock)
         else:
+            dock.close()
+
+    def eventFilter(self, dock: QObject, event: QEvent) -> bool:
+        """Notes that the user has closed a dock on the right."""
+        if event.type() == QEvent.Type.Close and isinstance(dock, QDockWidget):
             dock.hide()
+            if dock is self.advice:
+                self._preferences.shows_advice = False
+            self._show_advice_if_there_is_room()
+        return False
+
+    def _show_advice_if_there_is_room(self) -> None:
+        has_room = self.editor.isHidden() and not (self.has_lesson or self.is_presenting)
+        if self._has_file and has_room and self._preferences.shows_advice:
+            self.reveal(self.advice)
+        else:
+            self.advice.hide()
+
+    def point_below(self, is_pointed: bool) -> None:
+        """Keeps the tabs under the picture in sight while presenting, for as long as a lesson points to one."""
+        self._is_pointed_below = is_pointed
+        self._make_room()
 
     def _make_room(self) -> None:
-        """Hides the code and the tables while presenting, or while a pinned result shares the window."""
-        is_shared = not (self.pinned.isHidden() or self.pinned.isFloating())
-        self._view.set_presenting(self.is_presenting or is_shared)
+        self._view.set_picture_alone(self.is_presenting and not self._is_pointed_below)
 
     def choose_theme(self, name: str) -> None:
         self._preferences.theme = name
@@ -122,6 +149,7 @@ class Docks(QObject):
         self.is_presenting = not self.is_presenting
         self._apply_theme()
         self._make_room()
+        self._show_advice_if_there_is_room()
         state = self._frame.windowState()
         if self.is_presenting:
             if self._has_file and not (self.lesson.isHidden() or self.controls.isHidden()):
@@ -137,18 +165,20 @@ class Docks(QObject):
     def reset(self) -> None:
         """Puts the docks and splitters back as they are in a first run. A lesson stays shown or hidden."""
         shows_lesson = not self.lesson.isHidden()
-        self._frame.restoreState(self._usual_state)  # which hides every dock
-        self._view.restore_splitters(self._usual_splitters)
+        self._frame.restoreState(self._usual_state, _LAYOUT_VERSION)  # which hides every dock
+        self._view.restore_splitter(self._usual_splitter)
         self._state_with_file = QByteArray()
         self.controls.setVisible(self._has_file)
         if shows_lesson:
             self.reveal(self.lesson)
+        self._preferences.shows_advice = True
+        self._show_advice_if_there_is_room()
 
     def remember(self) -> None:
         """Stores the layout for the next run, unless it is that of a presentation."""
         if not self.is_presenting:
             self._preferences.keep_layout(
                 geometry=self._frame.saveGeometry(),
-                docks=self._frame.saveState() if self._has_file else self._state_with_file,
-                splitters=self._view.splitter_state(),
+                docks=self._state() if self._has_file else self._state_with_file,
+                splitter=self._view.splitter_state(),
             )

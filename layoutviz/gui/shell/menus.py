@@ -24,7 +24,7 @@ from layoutviz.study.live.document import Document
 from layoutviz.study.live.snapshot import Results
 from layoutviz.study.teaching.lessons import Lesson, lessons
 
-_OTHER_VIEWS = {"advice": "Advice", "sweep": "Sweep", "proof": "Proof"}
+_OTHER_VIEWS = {"sweep": "Sweep", "proof": "Proof"}
 _BEFORE_RECENT = 2  # entries of the File menu
 
 
@@ -104,7 +104,7 @@ class Menus(QObject):
         for name in dict.fromkeys([*on_a_cpu, *titles]):
             self._add(menu, MenuEntry(titles[name], partial(turn_to, name), view_keys.get(name, ""), "results"))
         self._add(menu, None, MenuEntry("&Pin this result", pin, "Ctrl+P", "results"))
-        for dock, keys in ((docks.controls, "F9"), (docks.editor, ""), (docks.lesson, ""), (docks.pinned, "")):
+        for dock, keys in ((docks.controls, "F9"), (docks.advice, "F8"), (docks.editor, ""), (docks.lesson, "")):
             entry = MenuEntry(dock.windowTitle(), partial(docks.toggle, dock), keys, "document")
             dock.toggleViewAction().toggled.connect(self._add_action(menu, entry, is_checkable=True).setChecked)
         self._add(menu, MenuEntry("&Reset the layout", docks.reset), None)
@@ -133,7 +133,7 @@ class Menus(QObject):
         for example in examples():
             self._learn.addAction(example.title, partial(self._open_file, EXAMPLE_PREFIX + example.name))
 
-    def refresh(self, document: Document | None, results: Results | None, *, has_pinned: bool) -> None:
+    def refresh(self, document: Document | None, results: Results | None, *, is_concealing: bool) -> None:
         """Enables the entries that are possible now, and names the edits that Undo and Redo would go over."""
         has = {"nothing": True, "document": document is not None, "results": results is not None}
         has["code"] = document is not None and document.is_code
@@ -149,7 +149,7 @@ class Menus(QObject):
             self.actions[name].setEnabled(document is not None and document.text is not None)
         self.actions["Data and limits"].setEnabled(document is not None and not document.is_capture)
         self.actions["Lesson"].setEnabled(self._docks.has_lesson)
-        self.actions["Pinned"].setEnabled(document is not None and has_pinned)
+        self.actions["Try this"].setEnabled(document is not None and not is_concealing)
 
     def _tell(self, title: str, text: str) -> None:
         box = QMessageBox(QMessageBox.Icon.NoIcon, title, text, QMessageBox.StandardButton.Close, self._bar.window())

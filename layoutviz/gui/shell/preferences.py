@@ -36,6 +36,15 @@ class Preferences:
         self._stored.setValue("theme", name)
 
     @property
+    def shows_advice(self) -> bool:
+        """Whether a file opens with the advice beside it. It does until the user closes that panel."""
+        return str(self._stored.value("advice")) != "closed"
+
+    @shows_advice.setter
+    def shows_advice(self, is_shown: bool) -> None:
+        self._stored.setValue("advice", "shown" if is_shown else "closed")
+
+    @property
     def recent(self) -> list[str]:
         stored = self._stored.value("recent")
         files = stored if isinstance(stored, list) else [stored]  # Qt reads a list of one back as a string

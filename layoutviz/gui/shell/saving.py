@@ -26,7 +26,7 @@ from layoutviz.readers.capture_file import CAPTURE_SUFFIX
 from layoutviz.readers.detect import path_of
 from layoutviz.readers.languages import LANGUAGES
 from layoutviz.readers.project.units import is_collection
-from layoutviz.study.live.document import Document, viewpoint_of, with_text
+from layoutviz.study.live.document import RELOADING, Document, viewpoint_of, with_text
 from layoutviz.study.live.remembered import Remembered
 from layoutviz.study.live.snapshot import Request, Results
 from layoutviz.study.live.typed_words import folder_of
@@ -215,7 +215,7 @@ class FileCommands(QObject):
             return
         had_draft = document.has_draft
         if document.follow_disk() and not had_draft:
-            document.record(with_text(document.request, None), "reloading")
+            document.record(with_text(document.request, None), RELOADING)
             document.end_gesture()
         elif document.has_draft:
             offers = {"Keep my text": None, "Take the file's": self._drop_draft}
@@ -224,7 +224,7 @@ class FileCommands(QObject):
         self.reloaded.emit()
 
     def _drop_draft(self) -> None:
-        self._controller.edit_settings("reloading", text=None)
+        self._controller.edit_settings(RELOADING, text=None)
         self._controller.show_and_submit()
 
 
@@ -253,7 +253,10 @@ class ExportCommands(QObject):
             heading = [label.text() for label in (view.headline, view.cause, view.caveat)]
             if view.is_figure_out_of_date:
                 heading.insert(0, "Out of date: the settings or the file have changed since this was drawn.")
-            self._write(path, figure_bytes(view.figure, heading, as_svg=path.suffix.lower() == ".svg"))
+            if view.top.differences.text():
+                heading.insert(1, view.top.differences.text())
+            *earlier, figure = view.figures
+            self._write(path, figure_bytes(figure, heading, as_svg=path.suffix.lower() == ".svg", to_its_left=earlier))
 
     def save_table(self) -> None:
         path = ask_for_path(self._dialog_parent, "Export figures", "", "CSV (*.csv)")

@@ -45,6 +45,7 @@ class Picture:
     headline: Callable[[Report, str], tuple[str, str]]  # from the level's name: the figure that matters, and a sentence
     model: Callable[[Target, CacheLevel], str] = headlines.level_model  # what the figures rest on
     is_of_a_level: bool = False
+    group: str = "Caches"  # of the window's tabs
     stands_in_pairs: bool = True  # whether two pages of it, for two scenes, make sense side by side
 
     def verdict(self, report: Report, level_name: str) -> tuple[str, str]:
@@ -66,19 +67,29 @@ class Picture:
 
 
 PICTURES = {
-    "banks": Picture("Banks", banks, BanksPage, headlines.about_banks, headlines.banks_model),
-    "sectors": Picture("Sectors", sectors, SectorsPage, headlines.about_sectors, headlines.sectors_model),
-    "requests": Picture("Requests", requests, RequestsPage, headlines.about_requests, headlines.requests_model),
-    "sharing": Picture("Sharing", sharing, SharingPage, headlines.about_sharing, headlines.sharing_model),
+    "banks": Picture("Banks", banks, BanksPage, headlines.about_banks, headlines.banks_model, group="GPU"),
+    "sectors": Picture("Sectors", sectors, SectorsPage, headlines.about_sectors, headlines.sectors_model, group="GPU"),
+    "requests": Picture(
+        "Requests", requests, RequestsPage, headlines.about_requests, headlines.requests_model, group="GPU"
+    ),
     "sets": Picture("Cache sets", sets, SetsPage, headlines.about_misses, is_of_a_level=True),
     "arrays": Picture("Arrays", arrays, ArrayPage, headlines.about_misses, is_of_a_level=True),
     "bytes": Picture("Bytes", byte_map, BytesPage, headlines.about_bytes, is_of_a_level=True),
     "evictions": Picture("Evictions", evictions, EvictionsPage, headlines.about_evictions, is_of_a_level=True),
     "step": Picture("Step", step, StepPage, headlines.about_misses, is_of_a_level=True, stands_in_pairs=False),
-    "merge-groups": Picture("Merge groups", merges, MergePage, headlines.about_merges),
-    "graph": Picture("Addresses", addresses, AddressPage, headlines.about_addresses, headlines.arithmetic_model),
+    "sharing": Picture("Sharing", sharing, SharingPage, headlines.about_sharing, headlines.sharing_model),
+    "merge-groups": Picture("Merge groups", merges, MergePage, headlines.about_merges, group="Code"),
+    "graph": Picture(
+        "Addresses", addresses, AddressPage, headlines.about_addresses, headlines.arithmetic_model, group="Code"
+    ),
     "details": Picture(
-        "Details", details, DetailsPage, headlines.about_details, headlines.arithmetic_model, stands_in_pairs=False
+        "Details",
+        details,
+        DetailsPage,
+        headlines.about_details,
+        headlines.arithmetic_model,
+        group="Code",
+        stands_in_pairs=False,
     ),
 }
 

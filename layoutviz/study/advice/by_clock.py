@@ -11,6 +11,7 @@ from layoutviz.errors import InputError
 from layoutviz.llvm.isolated import DEFAULT_TIME_LIMIT
 from layoutviz.study.advice.search import advise
 from layoutviz.study.advice.suggestions import Advice, Measured, Suggestion
+from layoutviz.study.inputs.optimisation import with_plain_loops
 from layoutviz.study.native.contest import Contest, ResultsDiffer
 from layoutviz.study.native.measure import Speedup
 from layoutviz.study.native.stopwatch import TOOK_TURNS
@@ -27,14 +28,12 @@ def advise_by_clock(
 
     Advice that cannot be run stays, after the rest, and says why.
     """
-    modelled, typed = advise(evaluation, started, candidates=_CANDIDATES), evaluation.settings
+    modelled = advise(evaluation, started, candidates=_CANDIDATES)
     hopefuls = [attempt for attempt in modelled.also_tried if attempt.patch or attempt.no_patch]
     if not (modelled.advice or hopefuls):
         return modelled
-    flags = (*typed.compiler_flags, *modelled.compiler_flags)
-    exact = evaluation.session.evaluate(replace(typed, budget=None, compiler_flags=flags))
     try:
-        contest = Contest(exact, typed, time_limit)
+        contest = _contest(evaluation, time_limit)
     except InputError as error:
         return replace(modelled, measuring=[f"Nothing was measured: {error.cause}."])
     faster, unmeasured, rejected = list[Suggestion](), list[Suggestion](), list[Suggestion]()
@@ -57,6 +56,21 @@ def advise_by_clock(
         also_tried=rejected + [attempt for attempt in modelled.also_tried if attempt not in hopefuls],
         measuring=[_how_ranked([*faster, *rejected]), *notes],
     )
+
+
+def measure_cure(cure: Suggestion, evaluation: Evaluation) -> Measured:
+    """Checks and times one piece of an evaluation's advice. Raises `InputError` if it cannot, or if that is wrong."""
+    try:
+        return _measured(cure, _contest(evaluation, DEFAULT_TIME_LIMIT))
+    except ResultsDiffer as difference:
+        raise InputError(f"it changes the results: {difference}") from None
+
+
+def _contest(evaluation: Evaluation, time_limit: float) -> Contest:
+    """Returns a contest for the code that the advice was found for."""
+    typed = evaluation.settings
+    advised = typed if typed.passes else with_plain_loops(typed)
+    return Contest(evaluation.session.evaluate(replace(advised, budget=None)), typed, time_limit)
 
 
 def _how_ranked(cures: list[Suggestion]) -> str:

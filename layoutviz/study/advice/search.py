@@ -7,6 +7,8 @@ that will be shown are simulated again: exactly if the time allows, or else on a
 from __future__ import annotations
 
 import math
+import multiprocessing
+import os
 import time
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
@@ -30,10 +32,11 @@ from layoutviz.study.causes import guessed_placement
 from layoutviz.study.causes.idle_loops import idle_loops
 from layoutviz.study.inputs.optimisation import with_plain_loops
 from layoutviz.study.reports.sampling import left_out_first
-from layoutviz.study.session import Evaluation, EvaluationJob
+from layoutviz.study.session import Evaluation, EvaluationJob, Session
 from layoutviz.transform.layouts.attempt import with_calls_inlined
 
 Answer = TypeVar("Answer")
+_NICENESS = 10
 _MOSTLY_CORE = 0.8
 _MOST_CONFIRMED = 4
 _MOST_RIVALS = 6
@@ -65,9 +68,14 @@ def advise(evaluation: Evaluation, started: float | None = None, *, candidates: 
 
 @dataclass(frozen=True)
 class AdviceJob(EvaluationJob[Advice]):
-    """Runs `advise` in a worker."""
+    """Runs `advise` in a worker of its own, which gives way to the work that the user is waiting for."""
 
     work: Callable[[Evaluation], Advice] = advise
+
+    def run(self, session: Session) -> Advice | str:
+        if hasattr(os, "nice") and multiprocessing.parent_process():
+            os.nice(_NICENESS)
+        return super().run(session)
 
 
 class _OutOfTime(BaseException):

@@ -26,6 +26,7 @@ class FunctionInfo:
     name: str
     depth: int  # of its own loops
     total_depth: int  # with the loops of the functions that it calls
+    rank: tuple[int, ...] = ()  # the higher, the likelier it is the kernel
 
 
 def is_kernel(module: Module, function: Function) -> bool:
@@ -98,7 +99,7 @@ def survey_functions(module: Module) -> list[FunctionInfo]:
         stated = debug_info.function_name(function)
         if stated and stated.partition("<")[0] != name.rpartition("::")[2]:
             name = stated
-        ranked.append(FunctionInfo(function.name, name, depths[function], total_depth(function)))
+        ranked.append(FunctionInfo(function.name, name, depths[function], total_depth(function), rank(function)))
     return ranked
 
 

@@ -37,7 +37,7 @@ def source_program(
     if language in LANGUAGES_WITH_HOST_CODE:
         return _gpu_program(settings, file_version, target, store)
     if language in ("c", "c++", "cl"):
-        compile_ = partial(compile_source, file, settings.compiler_flags, target, settings.text)
+        compile_ = partial(compile_source, file, settings.compiler_flags, target, settings.text, dict(settings.drafts))
         ir = store.get(_COMPILED.of(file_version), compile_)
         symbol = None
         if function is not None:
@@ -53,7 +53,8 @@ def _gpu_program(settings: Settings, file_version: Hashable, target: Target | No
 
     def compiled(instance: str | None) -> GpuFile:
         language, flags = checked_kind(file, settings.text), parse_flags(settings.compiler_flags)
-        source = GpuSource(path_of(file), language, flags, target, text_for_clang(file, settings.text))
+        text = text_for_clang(file, settings.text)
+        source = GpuSource(path_of(file), language, flags, target, text, dict(settings.drafts))
         return GpuFile(file, source, instance)
 
     def kept(instance: str | None) -> GpuFile:
@@ -76,6 +77,7 @@ def _built(settings: Settings, file_version: Hashable, store: Store, checkpoint:
             settings.text,
             whole_files=settings.whole_files,
             progress=partial(reach, checkpoint, step="compiled"),
+            drafts=dict(settings.drafts),
         )
         store.put(key, program)
     return program

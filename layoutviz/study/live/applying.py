@@ -1,15 +1,37 @@
-"""Writes a patch to the user's files, all of it or none."""
+"""Writes a patch to the user's files, all of it or none, and remembers what they were like without it."""
 
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from layoutviz.errors import InputError
-from layoutviz.files import read_bytes, write_atomically
+from layoutviz.files import decode, read_bytes, write_atomically
+from layoutviz.readers.detect import kind_of
 from layoutviz.readers.examples import is_bundled
+from layoutviz.study.advice import Suggestion
 from layoutviz.study.patches.patch import Patch
 from layoutviz.study.projects.enclosing import is_unpacked
+from layoutviz.study.settings import Settings
+
+
+@dataclass(frozen=True)
+class AppliedCure:
+    """A piece of advice whose patch is now in the user's text."""
+
+    cure: Suggestion
+    patch: Patch
+    settings: Settings  # as they were then, without passes
+    is_written: bool  # to the disk, and not only into the editor
+
+    @property
+    def original(self) -> Settings:
+        """The settings for the code as it was before the patch, whatever the disk holds now."""
+        if not self.is_written:
+            return self.settings
+        if not self.settings.has_several_files and kind_of(self.settings.file) == "spec":
+            return replace(self.settings, text=decode(self.patch.files[0].old))
+        return replace(self.settings, drafts=tuple((file.path, file.old) for file in self.patch.files))
 
 
 def write_patch(patch: Patch) -> None:

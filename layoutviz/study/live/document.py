@@ -15,7 +15,8 @@ from layoutviz.readers.detect import is_editable, kind_of, path_of
 from layoutviz.readers.examples import is_bundled
 from layoutviz.readers.languages import LANGUAGES
 from layoutviz.readers.project.units import is_collection
-from layoutviz.study.live.applying import reversed_patch, write_patch
+from layoutviz.study.advice import Suggestion
+from layoutviz.study.live.applying import AppliedCure, reversed_patch, write_patch
 from layoutviz.study.live.remembered import Remembered, without_remembered
 from layoutviz.study.live.snapshot import PassForm, Request, Snapshot
 from layoutviz.study.patches.patch import Patch
@@ -28,7 +29,7 @@ from layoutviz.study.views.requests.picture import Pick, banks, sectors
 from layoutviz.study.views.viewpoint import PictureSource, Viewpoint
 
 LARGEST_EDITABLE = 2 << 20  # bytes
-PATCH_STEP = "the patch"
+TYPING, RELOADING = "typing", "reloading"  # the edits that change the text, besides a patch
 _MOST_STEPS = 300
 _ONE_GESTURE_SECONDS = 0.8
 # A request keeps a pick for each of these pictures. A project or a command line has only that of the one in front.
@@ -80,7 +81,11 @@ class _UndoStep:
 
     request: Request
     what: str  # the edit that led here, for the Undo menu
-    patch: Patch | None = None  # what that edit wrote to the disk
+    applied: AppliedCure | None = None  # if that was the edit
+
+    @property
+    def written_patch(self) -> Patch | None:
+        return self.applied.patch if self.applied and self.applied.is_written else None
 
 
 class Document:
@@ -157,8 +162,8 @@ class Document:
         """Returns what `go` would write to the disk."""
         here, there = self._position, max(self._position + steps, 0)
         if steps < 0:
-            return [reversed_patch(step.patch) for step in self._steps[here:there:-1] if step.patch]
-        return [step.patch for step in self._steps[here + 1 : there + 1] if step.patch]
+            return [reversed_patch(step.written_patch) for step in self._steps[here:there:-1] if step.written_patch]
+        return [step.written_patch for step in self._steps[here + 1 : there + 1] if step.written_patch]
 
     def go(self, steps: int) -> None:
         """Redoes so many steps, or undoes them if the number is negative.
@@ -172,11 +177,13 @@ class Document:
             write_patch(patch)
             self.follow_disk()
 
-    def apply(self, patch: Patch, request: Request) -> bool:
-        """Goes to a state with the patched text, as one step. Returns whether it wrote that text to the disk.
+    def apply(self, cure: Suggestion, request: Request) -> bool:
+        """Goes to a state with the cure's patched text, as one step. Returns whether it wrote that text to the disk.
 
         An example, or text that is not saved, changes only in the editor. Raises `InputError` if the patch is stale.
         """
+        patch = cure.source_patch
+        assert patch
         text, input_path = request.settings.text, Path(os.path.realpath(path_of(self.file)))
         is_opened_file = [file.path for file in patch.files] == [input_path]
         is_for_editor = is_opened_file and (text is not None or not self.is_own_file)
@@ -190,11 +197,28 @@ class Document:
         else:
             write_patch(patch)
             self.follow_disk()
-        step = _UndoStep(with_text(request, text), PATCH_STEP, None if is_for_editor else patch)
+        applied = AppliedCure(cure, patch, request.settings, is_written=not is_for_editor)
+        step = _UndoStep(with_text(request, text), "the patch", applied)
         self._steps = [*self._steps[: self._position + 1][-_MOST_STEPS:], step]
         self._position = len(self._steps) - 1
         self.end_gesture()
         return not is_for_editor
+
+    @property
+    def applied_cures(self) -> list[AppliedCure]:
+        """The cures that are in the text, the first one first. After other edits of the text, that is not known."""
+        cures: list[AppliedCure] = []
+        for step in self._steps[: self._position + 1]:
+            if step.what in (TYPING, RELOADING):
+                cures = []
+            elif step.applied:
+                cures.append(step.applied)
+        return cures
+
+    def steps_back_to_before(self, applied: AppliedCure) -> int:
+        """Returns how many steps must be undone to take a cure back."""
+        position = next(position for position, step in enumerate(self._steps) if step.applied is applied)
+        return self._position - position + 1
 
     @property
     def to_undo(self) -> str | None:
@@ -209,10 +233,12 @@ class Document:
     def take_over(self, snapshot: Snapshot) -> None:
         """Completes the present state from the answer to it: the inherited target, and the full list of passes.
 
-        The function, arguments and level that the worker chose stay out, so that it chooses afresh after an edit.
+        The default function, guessed arguments and level stay out, so that the worker chooses afresh after an edit.
         """
         if snapshot.settings:
             self.amend(settings=snapshot.settings, previous_settings=None)
+        if snapshot.results:
+            self.amend(may_choose_function=False)
         self.project_files = snapshot.project_files or self.project_files
         if snapshot.forms is not None:
             self.forms = snapshot.forms
@@ -221,7 +247,7 @@ class Document:
     def amend(self, **changes: Any) -> None:
         """Changes fields of the present state without adding a step, and without making saved work unsaved."""
         request = replace(self.request, **changes)
-        if self._saved and _is_same_work(self._saved, self.request):
+        if not self.is_unsaved:
             self._saved = request
         self._steps[self._position] = replace(self._steps[self._position], request=request)
 

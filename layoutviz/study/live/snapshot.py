@@ -21,6 +21,8 @@ from layoutviz.readers.project.units import is_collection, units_of
 from layoutviz.study.inputs.binding import KernelParameter
 from layoutviz.study.inputs.functions import FunctionInfo
 from layoutviz.study.inputs.input_files import reader_for
+from layoutviz.study.live.comparison import Baseline, Comparison, InputVersion, compare, keep_reading
+from layoutviz.study.live.hottest import with_hottest_function
 from layoutviz.study.live.sketch import Sketch, sketch
 from layoutviz.study.projects.pass_rows import PassRow
 from layoutviz.study.reports.report import Report, StageReport
@@ -49,7 +51,9 @@ class Request(PickedViewpoint):
     rows: tuple[PassRow, ...] = ()  # the passes, with those that are not ticked
     picture: PictureSource = sets
     may_choose_picture: bool = False  # then a GPU kernel or shared lines get the picture of that finding instead
+    may_choose_function: bool = False  # then the slowest of those that could be the default is named in the settings
     previous_settings: Settings | None = None  # of the file before, whose target stays if it suits this input
+    baseline: Baseline | None = None
     budget: float | None = None  # seconds, for an answer that is quick and may be an estimate
 
     def run(self, session: Session) -> Snapshot:
@@ -57,6 +61,8 @@ class Request(PickedViewpoint):
         try:
             snapshot.plugins = session.plugins.describe()
             snapshot.settings = _with_previous_target(session, self)
+            if self.may_choose_function:
+                snapshot.settings = with_hottest_function(session, snapshot.settings, QUICK_BUDGET)
             _fill(snapshot, session, snapshot.settings)
         except LayoutvizError as error:
             snapshot.error, snapshot.error_at = str(error), (error.file, error.line)
@@ -106,8 +112,39 @@ class Results:
     diff: StageChange
     sources: list[SourcePart]
     settings: Settings  # with the ticked passes, and no budget
+    version: InputVersion
+    comparison: Comparison | None = None  # with the request's baseline, if that differs
     is_launch_sampled: bool = False
     can_vary_threads: bool = False  # in a sweep
+
+    @property
+    def as_baseline(self) -> Baseline:
+        conflicts = {level.name: level.conflict or 0 for level in self.report.before.levels}
+        return Baseline(self.settings, self.version, conflicts)
+
+    @property
+    def sides(self) -> dict[str, StageReport]:
+        """The figures of every side that there is, by its name. The only side has an empty name."""
+        if not self.comparison:
+            has_passes = bool(self.settings.passes)
+            return (
+                {"before": self.report.before, "after": self.report.after} if has_passes else {"": self.report.before}
+            )
+        sides = {}
+        for name, report in zip(self.comparison.names, (self.comparison.report, self.report), strict=True):
+            if report.after == report.before:
+                sides[name.lower()] = report.before
+            else:
+                sides |= {f"{name.lower()}, no passes": report.before, f"{name.lower()}, with passes": report.after}
+        return sides
+
+    def compared_report(self, *, with_passes: bool) -> Report:
+        """Returns the report whose two sides the picture shows: those of the passes, or a baseline and the present."""
+        if not (self.comparison and self.comparison.scene):
+            return self.report
+        old, new = (report.after if with_passes else report.before for report in (self.comparison.report, self.report))
+        assumptions = list(dict.fromkeys([*self.report.assumptions, *self.comparison.report.assumptions]))
+        return replace(self.report, before=old, after=new, assumptions=assumptions)
 
 
 @dataclass(frozen=True)
@@ -129,7 +166,7 @@ class Snapshot:
     project_files: list[str] = field(default_factory=list)  # of an input of several files: those to watch for changes
     capture_note: str = ""  # only of a capture: which call it is, and what it holds
     plugins: list[PluginInfo] = field(default_factory=list)
-    settings: Settings | None = None  # the request's, with the previous file's target if that stays
+    settings: Settings | None = None  # the request's, with the previous file's target and the function that it chose
     is_readable: bool = False
     target: Target | None = None
     functions: list[FunctionInfo] = field(default_factory=list)
@@ -215,11 +252,23 @@ def _fill(snapshot: Snapshot, session: Session, settings: Settings) -> None:
     if left_out and not snapshot.error:
         snapshot.error = f"{left_out[0].message}. It is left out."
     snapshot.is_provisional = evaluation.is_sampled
+    if request.baseline:
+        _add_comparison(snapshot, snapshot.results, request.baseline, evaluation)
+
+
+def _add_comparison(snapshot: Snapshot, results: Results, baseline: Baseline, evaluation: Evaluation) -> None:
+    try:
+        comparison = compare(baseline, evaluation, results.scene)
+    except LayoutvizError as error:
+        snapshot.error = snapshot.error or f"The earlier state cannot be compared: {error}."
+    else:
+        snapshot.results = replace(results, comparison=comparison)
+        snapshot.is_provisional |= bool(comparison and comparison.is_sampled)
 
 
 def _send_sketch(evaluation: Evaluation, request: Request) -> None:
     """Sends the picture ahead of the first answer's other parts, if only the passes are new."""
-    if request.budget != QUICK_BUDGET or not evaluation.has_figures:
+    if request.budget != QUICK_BUDGET or request.baseline or not evaluation.has_figures:
         return
     passes = [row.text for row in request.rows if row.enabled]
     with suppress(LayoutvizError):  # the answer itself will say what is wrong
@@ -229,7 +278,9 @@ def _send_sketch(evaluation: Evaluation, request: Request) -> None:
 
 def _level(evaluation: Evaluation, request: Request) -> CacheLevel:
     has_level = any(level.name == request.level for level in evaluation.target.levels_and_tlb)
-    return evaluation.level(request.level if has_level else None)
+    return evaluation.level(
+        request.level if has_level else None, request.baseline.conflicts if request.baseline else None
+    )
 
 
 def _form(evaluation: Evaluation, row: PassRow, plugin: PluginInfo) -> PassForm:
@@ -272,6 +323,7 @@ def _results(evaluation: Evaluation, request: Request, launch: Launch | None) ->
         _stage_change(evaluation, report, request.diff_stage),
         source_parts(evaluation.program, report, level.name) if evaluation.program else [],
         replace(evaluation.settings, budget=None),
+        keep_reading(evaluation, report),
         is_launch_sampled=bool(launch and launch.sampled),
         can_vary_threads=can_vary_threads(evaluation),
     )

@@ -1,0 +1,87 @@
+"""Shows a patch in a narrow box."""
+
+from __future__ import annotations
+
+import re
+from textwrap import dedent
+
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QFont, QFontDatabase, QSyntaxHighlighter, QTextCharFormat
+from PySide6.QtWidgets import QPlainTextEdit
+
+from layoutviz.gui.widgets.palette import ADDED_PAPER, REMOVED_PAPER
+from layoutviz.gui.widgets.theme import shade, theme
+from layoutviz.study.patches.patch import Patch
+
+_MOST_LINES = 14  # a longer patch scrolls
+_PAPERS = {"-": REMOVED_PAPER, "+": ADDED_PAPER}
+_HUNK = re.compile(r"@@ -(\d+)")
+
+
+def fixed_pitch() -> QFont:
+    """Returns the font for code. It sets no size, so that it takes the window's."""
+    font = QFont()
+    font.setFamilies([QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()])
+    font.setStyleHint(QFont.StyleHint.Monospace)
+    return font
+
+
+def changed_lines(patch: Patch) -> list[str]:
+    """Returns each stretch of changed lines under its file and line, and without the indentation that they share."""
+    shown = []
+    for file in patch.files:
+        stretches: dict[int, list[str]] = {}  # by the number of their first line in the old file
+        number, stretch = 0, list[str]()
+        for line in Patch((file,)).readable_lines[2:]:
+            if hunk := _HUNK.match(line):
+                number, stretch = max(int(hunk[1]), 1), []
+            elif line.startswith(" "):
+                number, stretch = number + 1, []
+            elif line[0] in _PAPERS:
+                stretch = stretch or stretches.setdefault(number, [])
+                stretch.append(line)
+                number += line.startswith("-")
+        for first, lines in stretches.items():
+            texts = dedent("\n".join(line[1:] for line in lines)).split("\n")
+            shown += [
+                f"@ {file.path.name}, line {first}",
+                *(line[0] + text for line, text in zip(lines, texts, strict=True)),
+            ]
+    return shown
+
+
+class _PatchColours(QSyntaxHighlighter):
+    """Colours the lines that go and those that come."""
+
+    def highlightBlock(self, text: str) -> None:
+        style = QTextCharFormat()
+        if paper := _PAPERS.get(text[:1]):
+            style.setBackground(shade(paper))
+        else:
+            style.setFontWeight(QFont.Weight.Bold)
+        self.setFormat(0, self.currentBlock().length(), style)
+
+
+class PatchBox(QPlainTextEdit):
+    """The lines that a patch changes, in a box that is as high as they are once they are wrapped."""
+
+    def __init__(self, patch: Patch) -> None:
+        super().__init__("\n".join(changed_lines(patch)), readOnly=True, tabChangesFocus=True)
+        self.setAccessibleName("The patch")
+        self.setFont(fixed_pitch())
+        self._colours = _PatchColours(self.document())
+        theme.changed.connect(self._colours.rehighlight)
+
+    def _fit_height(self) -> None:
+        document = self.document()
+        for row in range(min(document.blockCount(), _MOST_LINES)):
+            self.blockBoundingRect(document.findBlockByNumber(row))  # which wraps it
+        wrapped = document.lineCount()
+        edges = 2 * (self.frameWidth() + round(self.document().documentMargin()))
+        self.setFixedHeight(min(wrapped, _MOST_LINES) * (self.fontMetrics().lineSpacing() + 1) + edges)
+
+    def event(self, event: QEvent) -> bool:
+        was_handled = super().event(event)
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.Resize):
+            self._fit_height()
+        return was_handled
