@@ -284,8 +284,7 @@ def test_a_specs_bounds_checks_survive(spec, form):
 def test_remarks_group_strides_and_blame_the_pad():
     remarks = evaluate("example:transpose", passes=("padding:pad.B=8", "gep-lowering")).runs[1].remarks
     assert [remark.message.partition(". ")[0] for remark in remarks] == [
-        "Lowered 2 GEPs to byte offsets from the same base. A GEP is the instruction with which LLVM finds an "
-        "element's address.",
+        "Lowered 2 GEPs to byte offsets from the same base",
         "Shifts, for powers of two: a stride of 8 bytes is << 3 (2 indices), a stride of 2,048 bytes is << 11 (1 index).",
         "Multiplies, for strides that are no power of two: 2,112 bytes (1 index).",
         "Padding B turned a shift into a multiply: a stride of 2,048 bytes became 2,112",
