@@ -123,7 +123,6 @@ def test_the_gutters_have_the_misses_of_a_plain_simulator_for_each_stage(qtbot, 
         assert (figures(0), figures(-1)) == (old, new)
         assert ("lsr.iv" in pane.toPlainText()) == (choice == "3. lsr")
     view.resize(2400, 700)
-    view.below.setSizes([2000, 400])
     qtbot.waitUntil(view.below.diff.before.isVisible)
     assert view.below.diff.before.viewport().y() == pane.viewport().y()
     assert [sorted(pane.gutter.columns[0].sides[0].values()) for pane in view.below.diff.panes] == [sorted(after)] * 2

@@ -101,7 +101,7 @@ def test_choosing_function_argument_target_and_level(qtbot, window, settling):
     assert window.view.headline.text().startswith("TLB misses")
     with settling():
         choose(window.choices.target, "zen4")  # whose TLB has one set, so the map shows pages instead
-    tlb = window.view.pages["sets"].figure.panels[1].data
+    tlb = window.view.pages["sets"].figure.panels[0].data
     assert [name for name, _ in tlb.objects] == ["in", "out"]
     assert tlb.cells.sum() == window.view.results.report.before.tlb.capacity > 0
     with settling():
