@@ -7,14 +7,13 @@ That comes back through the controller to `_show_answer`. No part knows the wind
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from importlib.resources import files
-from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeySequence
-from PySide6.QtWidgets import QGridLayout, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from layoutviz.gui.inputs.cache_editor import CacheEditor
 from layoutviz.gui.inputs.chooser_bar import ChooserBar
@@ -27,6 +26,7 @@ from layoutviz.gui.results.advice_view import AdviceView
 from layoutviz.gui.results.results_view import ResultsView
 from layoutviz.gui.shell.answers import Answers, WorkStatus
 from layoutviz.gui.shell.capturing import CaptureCommands
+from layoutviz.gui.shell.classroom import Classroom
 from layoutviz.gui.shell.controller import Controller
 from layoutviz.gui.shell.docks import Docks
 from layoutviz.gui.shell.gallery import Gallery
@@ -38,6 +38,7 @@ from layoutviz.gui.shell.saving import CrashRecovery, ExportCommands, FileComman
 from layoutviz.gui.shell.sources import EDIT_FLAGS, SourceCommands
 from layoutviz.gui.widgets.controls import NO_MARGINS, Notice, column_of, widget_with
 from layoutviz.gui.widgets.fold import Fold
+from layoutviz.gui.widgets.notice_layer import NoticeLayer
 from layoutviz.gui.widgets.palette import ERROR_INK, ERROR_PAPER, WARNING_INK, WARNING_PAPER
 from layoutviz.gui.widgets.veil import WORKING
 from layoutviz.study.live.document import Document
@@ -45,7 +46,6 @@ from layoutviz.study.live.sketch import Sketch
 from layoutviz.study.live.snapshot import Snapshot
 from layoutviz.study.live.typed_words import folder_of
 from layoutviz.study.live.worker import Worker
-from layoutviz.study.settings import Settings
 from layoutviz.study.teaching.lessons import Lesson
 from layoutviz.targets.catalogue import DEFAULT_TARGET
 
@@ -90,6 +90,7 @@ class MainWindow(QMainWindow):
             editor=self.editor,
             lesson=self.lesson,
         )
+        self.classroom = Classroom(self.lesson, self.controller, self.view, self.docks)
         self.menus = self._build_menus()
         self.choices.add_actions(self.menus.actions)
         self.statusBar().addPermanentWidget(self.status)
@@ -124,19 +125,7 @@ class MainWindow(QMainWindow):
         for page in (self.gallery, self.view, self._blank):
             self.pages.addWidget(page)
         notices = self.notice, self.run_notice, self.next_step, self.banner
-        # The notices lie over the page, so that nothing moves when one comes or goes.
-        centre = QGridLayout()
-        centre.setContentsMargins(*NO_MARGINS)
-        centre.addWidget(self.pages, 0, 0)
-        strip = widget_with(column_of(*notices, margins=NO_MARGINS, spacing=0))
-        centre.addWidget(strip, 0, 0, Qt.AlignmentFlag.AlignTop)
-
-        def keep_off_the_headline() -> None:
-            has_headline = self.pages.currentWidget() is self.view
-            centre.setAlignment(strip, Qt.AlignmentFlag.AlignBottom if has_headline else Qt.AlignmentFlag.AlignTop)
-
-        self.pages.currentChanged.connect(keep_off_the_headline)
-        self.setCentralWidget(widget_with(centre))
+        self.setCentralWidget(NoticeLayer(self.pages, notices, at_foot_of=self.view))
         self.addToolBar(self.choices)
 
     def _connect_input(self) -> None:
@@ -164,9 +153,7 @@ class MainWindow(QMainWindow):
         self.advice.applied.connect(controller.apply_cure)
         self.advice.undone.connect(controller.undo_cure)
         self.view.sweep.figure.picked.connect(controller.apply_sweep_point)
-        self.lesson.asked.connect(self._show_lesson_state)
-        self.lesson.concealing.connect(self._follow_lesson)
-        self.lesson.pointed.connect(self._follow_lesson)
+        self.classroom.followed.connect(self._show_document)
         self.lesson.chosen.connect(self.files.open)
         self.gallery.chosen.connect(self.files.open_again)
         self.gallery.open_asked.connect(self.files.ask_for_file)
@@ -284,23 +271,6 @@ class MainWindow(QMainWindow):
         self.controller.pin()
         self.files.ask_for_file()
 
-    def _show_lesson_state(self, settings: Settings, view: str, viewpoint: Mapping[str, Any]) -> None:
-        assert self.lesson.lesson
-        self.controller.show_state(settings, view, viewpoint, self.lesson.lesson.start.settings)
-
-    @property
-    def _is_concealing(self) -> bool:
-        return self.docks.has_lesson and self.lesson.is_concealing
-
-    def _follow_lesson(self) -> None:
-        """Hides the results while the lesson waits for a prediction, and shows the tab that it points to."""
-        self.view.set_concealing(self._is_concealing)
-        tab = self.lesson.points_to if self.docks.has_lesson else ""
-        self.docks.point_below(bool(tab))
-        if tab:
-            self.view.below.turn_to(tab)
-        self._show_document()
-
     def _restart_work(self) -> None:
         """Replaces the workers, so that nothing remains of the plugins' old code."""
         self.answers.worker.start_afresh()
@@ -318,7 +288,9 @@ class MainWindow(QMainWindow):
     def _show_document(self) -> None:
         """Shows all that follows from the document alone, without waiting for an answer."""
         document, shown = self.controller.document, self.controller.shown_document
-        self.menus.refresh(document, self.view.results if document else None, is_concealing=self._is_concealing)
+        self.menus.refresh(
+            document, self.view.results if document else None, is_concealing=self.classroom.is_concealing
+        )
         # Qt puts its mark for unsaved work in place of [*].
         self.setWindowTitle(f"{shown.name.replace('[*]', '[*][*]')}[*] – layoutviz" if shown else "layoutviz")
         self.setWindowModified(bool(shown and shown.is_unsaved))
@@ -348,7 +320,7 @@ class MainWindow(QMainWindow):
         self.view.results = None
         self.advice.clear()
         self.docks.show_for_file(has_lesson=lesson is not None)
-        self._follow_lesson()
+        self.classroom.follow()
 
     def _show_refusal(self, document: Document, snapshot: Snapshot) -> None:
         def open_and(mend: Callable[[], object]) -> None:
@@ -418,7 +390,7 @@ class MainWindow(QMainWindow):
         self.view.show_results(results)
         if is_first:
             self.view.below.turn_to_the_code(results)
-            self._follow_lesson()
+            self.classroom.follow()
         self.advice.follow(results)
         self.view.backlog.fill(self.view.sweep, partial(self.view.sweep.follow, snapshot))
         self.status.show_exactness(results)
