@@ -90,6 +90,8 @@ def test_targets_findings_and_views_reach_the_window(qtbot, new_window, home):
         choose(window.choices.target, "chip")
     assert window.view.results.scene.target.title == "Their chip"
     assert window.view.results.report.before.findings[0].kind == "store-misses"
+    qtbot.waitUntil(lambda: window.view.below.findings.count() > 0)
+    assert "Found by the plugin store-misses" in window.view.below.findings.item(0).text()
     page = window.view.pages["details"]
     canvas = page.figure.heatmaps
     assert [heatmap.caption for heatmap in canvas.heatmaps] == ["Before", "After"]

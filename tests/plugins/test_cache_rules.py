@@ -77,10 +77,10 @@ def test_the_short_cuts_of_a_long_run_change_no_count(spec, monkeypatch, caches)
         assert level.writebacks == plain.writebacks
 
 
-@pytest.mark.parametrize(("cache", "reason"), [("32K:8:64:srrip", "policy"), ("32K:8:64:lru:xor", "set index")])
+@pytest.mark.parametrize(("cache", "reason"), [("32K:8:64:srrip", "other than LRU"), ("32K:8:64:lru:xor", "set index")])
 def test_an_estimate_claims_no_error_and_says_why(cache, reason):
     level = layoutviz.load("example:matmul", caches=[cache]).report(budget=0.01).before.levels[0]
-    assert level.misses_error is None and f"a plugin's {reason}" in level.no_error_reason
+    assert level.misses_error is None and reason in level.no_error_reason
 
 
 def test_findings_blame_no_stride_and_no_distance_under_another_index():

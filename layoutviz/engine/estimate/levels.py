@@ -3,6 +3,8 @@
 A window's first touch of a line is a miss for certain if it evicts another, since its set has then been filled within
 the window. One that finds an empty way may have been a hit. Of all first touches, the objects' sizes bound how many
 are compulsory. A coherence miss is always certain, since the window has seen the line go.
+
+That holds for LRU. Other policies may settle only after many rounds, so their estimates claim no error.
 """
 
 from __future__ import annotations
@@ -36,7 +38,7 @@ _TLB_SHARE = 8  # a TLB warms quickly, and gets this part of the sample
 CUT_SHORT_REASON = "only the beginning of the run was traced"
 HIDDEN_CODE_REASON = "a branch that depends on a loop's counter was never seen taken, so some work may have been missed"
 UNSCOUTED_REASON = "the loops depend on their earlier iterations, so the code may do other work between the samples"
-PLUGIN_POLICY_REASON = "a plugin's policy may remember more of the run than a sample sees"
+POLICY_REASON = "a policy other than LRU may remember more of the run than a sample sees"
 SET_INDEX_REASON = "under a plugin's set index, conflicts between the samples cannot be foreseen"
 
 
@@ -322,8 +324,8 @@ class _LevelEstimator:
             return CUT_SHORT_REASON
         if trace.outline and trace.outline.may_miss_code:
             return HIDDEN_CODE_REASON
-        if not self.holds_all and any(level.has_plugin_policy for level in self._evicting_levels):
-            return PLUGIN_POLICY_REASON
+        if not self.holds_all and any(level.policy != "lru" for level in self._evicting_levels):
+            return POLICY_REASON
         if not self.holds_all and not all(level.is_modular for level in self._evicting_levels):
             return SET_INDEX_REASON
         return UNSCOUTED_REASON if for_unscouted > misses else None

@@ -185,7 +185,7 @@ def _warnings(report: Report) -> list[_Sentence]:
 
 def _causes(lead: str, stage: StageReport, *, is_good_news: bool) -> list[_Sentence]:
     if stage.findings:
-        return [(lead + finding.message.replace("`", ""), "", finding.selection) for finding in stage.findings]
+        return [(lead + finding.signed_message.replace("`", ""), "", finding.selection) for finding in stage.findings]
     if caveat := stage.placement_caveat:
         return [(f"{lead}{caveat[0].upper()}{caveat[1:]}.", "", NOTHING)]
     if stage.is_estimated:  # it leaves out the findings that it is not sure of
