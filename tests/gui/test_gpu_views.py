@@ -4,7 +4,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage
 
 from layoutviz.gui.drawing.canvas import EXCESS, NEEDED
-from layoutviz.gui.export import render_view
+from layoutviz.gui.export import render_view, scene_for
+from layoutviz.gui.views.requests.totals import RequestsPage
 from layoutviz.study.settings import Settings
 from layoutviz.study.views.viewpoint import Viewpoint
 from support.driving import click_view
@@ -110,13 +111,12 @@ def test_the_views_export_with_their_figures(qapp, tmp_path, view, text):
     assert text in (tmp_path / "view.svg").read_text(encoding="utf-8")
 
 
-def test_many_accesses_scroll(qtbot, window, settling, spec):
+def test_many_accesses_scroll(qtbot, spec):
     code = "x = local_id(0)\n" + "\n".join(f"A[x * {stride}] = 1" for stride in range(1, 21))
-    with settling():
-        window.open(Settings(str(spec({"A": ("f32", [640])}, code)), grid=(1, 1, 1), block=(32, 1, 1)))
-    page = window.view.pages["requests"]
-    with settling():
-        click_view(window.view, "requests")
+    evaluation, page = evaluate(spec({"A": ("f32", [640])}, code), grid=(1, 1, 1), block=(32, 1, 1)), RequestsPage()
+    qtbot.addWidget(page)
+    page.show()
+    page.fill(scene_for(evaluation, "requests", Viewpoint()))
     qtbot.waitUntil(page.position.isVisible)
     qtbot.keyClick(page.position, Qt.Key.Key_End)
     assert page.bars.first + page.bars.room == len(page.bars.rows) == 20

@@ -6,9 +6,12 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from layoutviz.cli.main import main
+from layoutviz.gui.export import drawn, figure_bytes, scene_for
 from layoutviz.study.settings import Settings
 from layoutviz.study.views.arrays.picture import COLOURINGS
 from layoutviz.study.views.sets.picture import SETS_COLOURINGS
+from layoutviz.study.views.viewpoint import Viewpoint
+from support.studies import evaluate
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -131,8 +134,13 @@ def test_render_draws_every_colouring(qapp, tmp_path):
         "class": "most",
         "merge group": "merged",
     }
+    evaluation = evaluate("example:transpose", args={"N": 32})
     for view, colourings in (("sets", SETS_COLOURINGS), ("arrays", COLOURINGS)):
-        for colouring in colourings:
-            command = ["render", "example:transpose", "--arg", "N=32", "--view", view, "-o", str(picture)]
-            assert main([*command, "--colour-by", colouring.replace(" ", "-")]) == 0
-            assert words.get(colouring, colouring) in picture.read_text().lower()
+        command = ["render", "example:transpose", "--arg", "N=32", "--view", view, "-o", str(picture)]
+        assert main([*command, "--colour-by", colourings[-2].replace(" ", "-")]) == 0
+        assert words[colourings[-2]] in picture.read_text().lower()
+        with drawn(view, scene_for(evaluation, view, Viewpoint())) as page:
+            for colouring in colourings:
+                field = "sets_colouring" if view == "sets" else "colouring"
+                page.fill(scene_for(evaluation, view, Viewpoint(**{field: colouring})))
+                assert words.get(colouring, colouring) in figure_bytes(page.figure, [], as_svg=True).decode().lower()

@@ -28,6 +28,7 @@ __all__ = [
 ]
 INK, FAINT_INK = "#1c2128", "#57606a"
 _ROOMY_WIDTH, _LEAST_SHARE, _LEAST_CAPTION = 820, 0.8, 0.65
+_LARGE_WIDTH, _LARGE_HEIGHT, _MOST_GROWTH = 1200, 560, 1.5
 pg.setConfigOptions(imageAxisOrder="row-major", background="w", foreground=INK)
 
 
@@ -103,9 +104,12 @@ class Figure(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         self.resizeEvent(None)
 
     def resizeEvent(self, event: object) -> None:
-        """Magnifies the scene for large type, and reduces it somewhat where the figure is narrow."""
+        """Magnifies the scene for large type or a large screen, and reduces it somewhat where the figure is narrow."""
         if not self.closed:
             zoom = min(max(self.width() / self._roomy_width, _LEAST_SHARE * theme.zoom), theme.zoom)
+            growth = min(self.width() / _LARGE_WIDTH, self.height() / _LARGE_HEIGHT, _MOST_GROWTH)
+            if growth > 1:
+                zoom = max(zoom, growth)
             self.range = QRectF(0, 0, self.width() / zoom, self.height() / zoom)
             self.autoPixelRange = zoom == 1
             pg.GraphicsView.setRange(self, self.range, padding=0, disableAutoPixel=False)

@@ -74,6 +74,10 @@ class SidePanel(Canvas):
         area: QRectF = self.rect().adjusted(0, TITLE_HEIGHT, 0, 0)
         return area
 
+    def refresh(self) -> None:
+        """Has the panel painted again, since what it shows is new."""
+        self.update()
+
     def named(self, text: str) -> str:
         """Puts the side's name, if it has one, in front of words for the status bar."""
         return f"{self.name}, {text}" if self.name and text else text
@@ -101,9 +105,14 @@ class PlotPanel(SidePanel):
 
     def show_absence(self, sentence: str) -> None:
         """Says why there is no plot, in its place. An empty sentence brings the plot back."""
-        self.absence = sentence
-        self.plots.setOpacity(0 if sentence else 1)
-        self.update()
+        if sentence != self.absence:
+            self.absence = sentence
+            self.plots.setOpacity(0 if sentence else 1)
+            self.update()
+
+    def refresh(self) -> None:
+        """Paints only the heading again. The plot knows by itself whether it has changed, and often has not."""
+        self.update(QRectF(0, 0, self.rect().width(), TITLE_HEIGHT))
 
     def draw_body(self, brushes: Brushes) -> None:
         brushes.sentence(self.body, self.absence)
@@ -145,7 +154,7 @@ class SidesFigure(Figure, Generic[Panel]):
         for side, panel in zip(BOTH_SIDES, self.panels, strict=True):
             panel.name, panel.hides_figures = names.get(side, ""), hides_figures
             panel.setVisible(side in names)
-            panel.update()
+            panel.refresh()
         if self.shown != earlier:
             self.set_roomy_width(ROOMY_SIDE * len(names))
             self._share_room()

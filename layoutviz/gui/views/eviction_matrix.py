@@ -23,7 +23,7 @@ from layoutviz.units import counted
 
 _TITLES = "array evicts array", "access evicts array", "access evicts access"  # for EVICTIONS_BY
 _STOPS = (255, 244, 230), (253, 190, 120), (230, 105, 25), (112, 0, 20)
-_LARGEST_CELL = 340, 220
+_LARGEST_CELL = 400, 260
 _AXIS, _BAR, _BAR_STEPS, _BAR_ROOM = 18, 12, 24, 60
 _LOWEST_TEXT = 10  # pixels of a row
 
@@ -33,11 +33,11 @@ def _colour_of(share: float) -> str:
     return "#" + "".join(f"{round(np.interp(share, places, channel)):02x}" for channel in zip(*_STOPS, strict=True))
 
 
-def _brief(count: int) -> str:
-    """Spells a count as in `1.2M` or `35k`."""
+def _brief(count: int, *, is_whole: bool = False) -> str:
+    """Spells a count as in `1.2M` or `35k`, and with `is_whole` as in `1M`."""
     power = min((len(str(count)) - 1) // 3, 4)
     value = count / 1000**power
-    decimals = 1 if power > 0 and value < 9.95 else 0
+    decimals = 1 if power > 0 and value < 9.95 and not is_whole else 0
     return f"{value:.{decimals}f}" + " kMGT"[power].strip()
 
 
@@ -129,7 +129,7 @@ class EvictionsPanel(SidePanel):
                     brushes.fill(area, _colour_of(share))
                 ink = "white" if share > 0.6 else INK
                 if not self.hides_figures and area.height() >= _LOWEST_TEXT:
-                    wordings = f"{cell.count:,}", _brief(cell.count)
+                    wordings = f"{cell.count:,}", _brief(cell.count), _brief(cell.count, is_whole=True)
                     brushes.whole_text(area, *wordings, colour=ink if cell.count else "#9aa0a6")
                 if self.selection and not self.selection & cell.selection:
                     brushes.fill(area, VEIL)

@@ -32,6 +32,7 @@ from layoutviz.study.views.arrays.like_grid import LikeGrid
 from layoutviz.study.views.arrays.picture import MERGES, ArrayMap, ArraySide
 from layoutviz.study.views.places import hex_address, in_other_order
 from layoutviz.study.views.viewpoint import Scene
+from layoutviz.units import counted
 
 # Indexed by a group's value plus 2, so that UNTOUCHED is white and SCALAR grey.
 _GROUP_TABLE = np.array([QColor(name).getRgb() for name in ("white", SCALAR_COLOUR, *GROUP_COLOURS)], np.uint8)[:, :3]
@@ -133,14 +134,16 @@ class ArrayPanel(MapPanel):
             self.painted_for = wanted
             self._draw(side, rows, columns)
             self._rule(side.grid, is_ruled)
-            self.update()  # the heading can depend on the selection
+            self.refresh()  # the heading can depend on the selection
 
     def heading(self) -> Heading:
         if (side := self.side) is None:
             return Heading()
         grid, layout = side.grid, side.grid.layout
         shape = layout.written_shape
-        pitch = f"Rows are {grid.size[1] * layout.element_bytes:,} bytes apart" if len(layout.stored) > 1 else ""
+        pitch = f"Rows are {grid.size[1] * layout.element_bytes:,} bytes apart"
+        if len(layout.stored) < 2:
+            pitch = f"Elements of {counted(layout.element_bytes, 'byte')}, drawn {grid.size[1]:,} to a row"
         if isinstance(grid, LikeGrid):
             shape, pitch = "", f"{len(grid.objects.names):,} objects of up to {max(grid.objects.sizes):,} bytes"
         elif isinstance(moves := layout.moves, Regrouping):

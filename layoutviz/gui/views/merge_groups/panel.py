@@ -129,7 +129,7 @@ class MergePanel(PlotPanel):
                 continue
             top = QPointF(side.first + column + inset, side.row[column] + side.height[column])
             corner = self.plot.vb.mapViewToScene(top)
-            width = text_width(text, _TAG_PIXELS)
+            width = text_width(text, _TAG_PIXELS) + 4  # so that two digits do not read as one number
             room = QRectF(corner.x() - anchor * width, corner.y() - _TAG_PIXELS - 1, width, _TAG_PIXELS)
             others = [*taken, *cells] if self._is_after and group != SCALAR else taken  # the heading has the widths too
             if room.right() <= right and not any(room.intersects(other) for other in others):

@@ -33,7 +33,7 @@ _BYTES_SHARE = 0.52  # of the width, the rest of which shows time
 _GUTTER, _BETWEEN, _BAR = 62, 12, 7
 _TOP = TITLE_HEIGHT + _BAR + TEXT_HEIGHT + 10
 _CAPTION, _GAP = 17, 7  # above a contested line, and under every line
-_LOWEST_ROW, _USUAL_ROW, _TALLEST_ROW = 13, 24, 56
+_LOWEST_ROW, _USUAL_ROW, _TALLEST_ROW = 13, 24, 100
 _LEAST_USED, _LEAST_GAP, _NEAR = 3, 18, 10
 
 
