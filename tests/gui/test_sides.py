@@ -17,6 +17,7 @@ from layoutviz.gui.export import figure_bytes, scene_for
 from layoutviz.gui.views.legends import Legend
 from layoutviz.gui.views.pictures import PICTURES
 from layoutviz.study.views.viewpoint import Viewpoint
+from support.depth import some
 from support.studies import evaluate
 
 TRANSPOSE = "example:transpose", {"args": {"N": 64}, "caches": ("4K:4:64",), "passes": ("padding:pad=8",)}
@@ -145,7 +146,7 @@ def test_a_picture_keeps_its_result_back_while_a_lesson_waits_and_stays_put(qapp
     assert page.width() <= 320 and (name == "details" or (page.figure.width(), page.figure.height()) == (300, 200))
 
 
-@pytest.mark.parametrize("name", ["sets", "arrays", "evictions", "banks", "sharing", "merge-groups"])
+@pytest.mark.parametrize("name", some(["sets", "arrays", "evictions", "banks", "sharing", "merge-groups"]))
 def test_two_pages_on_one_scale_look_like_the_two_sides_of_one(qapp, shown, name):
     both, left, right = (
         shown(name),
