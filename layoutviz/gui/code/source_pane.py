@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import PurePath
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 
 from layoutviz.gui.code.code_gutter import accesses_by_line, columns, hottest, placed
 from layoutviz.gui.code.code_pane import CodePane
 from layoutviz.gui.code.syntax import Syntax, language_of
 from layoutviz.gui.widgets.controls import set_entries, tooltip
+from layoutviz.gui.widgets.theme import theme
 from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.reports.report import Report
 from layoutviz.study.reports.site_figures import SiteFigures
@@ -17,6 +19,7 @@ from layoutviz.study.views.code.source import SourcePart
 
 _MARKED = "#f7b9b0"
 _WIDEST_LINE = 500
+_RESIZE_MILLISECONDS = 150
 _LINES_ABOVE = 3  # the line that it opens on, so that the loops round that are in sight
 _NO_LINES = "This code has no source lines. Compile it with -g; until then the figures are beside the IR."
 
@@ -57,6 +60,8 @@ class SourcePane(CodePane):
         self._figures: tuple[Report, str] | None = None  # and the level's name
         self._rows: dict[int, int] = {}  # by line number
         self._marked: tuple[str | None, int | None] = None, None  # a file and a line
+        self._hottest_rows: list[int] = []  # where there are no counts, all that have accesses
+        theme.changed.connect(self._follow_theme)
 
     @property
     def panes(self) -> list[CodePane]:
@@ -118,10 +123,17 @@ class SourcePane(CodePane):
         by_line = accesses_by_line(site for _, site in before)
         self.set_accesses({self._rows[line]: accesses for (_, line), accesses in by_line.items() if line})
         marked = self._mark()
+        self._hottest_rows = hottest(shown) or sorted(row for row, _ in before)
         if old is None or _part_key(old) != _part_key(part):
-            rows = self.picked_rows or marked or hottest(shown)
-            self.verticalScrollBar().setValue(min(rows, default=0) - _LINES_ABOVE)
-            self.reveal(rows)
+            self._scroll_to(self.picked_rows or marked or self._hottest_rows)
+
+    def _scroll_to(self, rows: Sequence[int]) -> None:
+        self.verticalScrollBar().setValue(min(rows, default=0) - _LINES_ABOVE)
+        self.reveal(rows)
+
+    def _follow_theme(self) -> None:
+        """Larger type shows fewer lines, so the one that matters is brought back once the pane has its new size."""
+        QTimer.singleShot(_RESIZE_MILLISECONDS, self, lambda: self.reveal(self.picked_rows or self._hottest_rows))
 
     def _mark(self) -> list[int]:
         file, line = self._marked

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from layoutviz.engine.estimate.sample import SAMPLED
@@ -28,6 +28,7 @@ from layoutviz.study.views.viewpoint import Scene
 
 _DIGITS_FOR_TWO_LINES = 125  # in a bar that is as wide as so many digits, a cause needs no third line
 _BEFORE_A_PREDICTION = "What do you expect?", "The figures and their cause appear once you have made your prediction."
+_MORE = "… (more under Findings)"
 _ABOUT_PASSES = "Compare the two as their passes leave them, or else without any passes"
 
 
@@ -47,6 +48,7 @@ class HeadlineBar(QWidget):
         self.headline = ElidedLabel(size=1.6, bold=True)
         self.cause, self.caveat = TermLabel(), ElidedLabel(ink=FAINT_INK, size=0.92)
         self.cause.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._whole_cause, self._names = "", list[str]()  # the names are those of the user's objects
         self.differences = ElidedLabel()
         self.with_passes = QCheckBox("passes")
         self.with_passes.setChecked(True)
@@ -56,19 +58,22 @@ class HeadlineBar(QWidget):
         self.setLayout(column_of(top, self.cause, self.caveat, margins=NO_MARGINS, spacing=1))
         self.show_comparison(None, is_pinned=False, has_passes=False)
 
-    def show_scene(self, scene: Scene, picture: Picture, compared: Report) -> None:
-        """Takes the figure from the two sides of `compared`, and the cause from the scene's own report."""
+    def show_scene(self, scene: Scene, picture: Picture, compared: Report, side_name: str = "") -> None:
+        """Takes the figure from the two sides of `compared`, and the cause from the scene, whose side has that name."""
         headline, _ = picture.verdict(compared, scene.level.name)
         _, cause = picture.verdict(scene.report, scene.level.name)
+        if side_name:
+            cause = f"{side_name}: {cause}"
         if scene.hides_figures:
             headline, cause = _BEFORE_A_PREDICTION
         caveat = picture.rests_on(scene)
         if compared.assumptions:
             caveat = f"{_estimate_note(compared.assumptions)}.  {caveat}"
         self.headline.setText(headline)
-        self.cause.show_text(for_window(cause), [item.name for item in scene.report.before.objects])
+        self._whole_cause, self._names = for_window(cause), [item.name for item in scene.report.before.objects]
+        self._fit_cause()
         self.cause.set_ink(WORSE if scene.report.idle_loops or scene.report.left_out else "")
-        self.caveat.setText(f"{for_window(caveat)}.")
+        self.caveat.setText(f"{for_window(caveat).removesuffix('.')}.")
 
     def show_comparison(self, comparison: Comparison | None, *, is_pinned: bool, has_passes: bool) -> None:
         """Says what differs between the two sides, or that a pin waits for something to differ."""
@@ -80,8 +85,17 @@ class HeadlineBar(QWidget):
         self.stop_comparing.setVisible(comparison is not None or is_pinned)
 
     def _fit_cause(self) -> None:
+        """Gives the cause its lines, and ends it early if it needs more."""
         lines = 2 if self.width() >= _DIGITS_FOR_TWO_LINES * digit_width(self) else 3
         self.cause.setFixedHeight(lines * self.cause.fontMetrics().lineSpacing() + 1)
+        text, ending = self._whole_cause, ""
+        while " " in text and not self._fits(text + ending):
+            text, ending = text.rpartition(" ")[0], _MORE
+        self.cause.show_text(text + ending, self._names)
+
+    def _fits(self, text: str) -> bool:
+        room = QRect(0, 0, self.width(), self.cause.height())
+        return self.cause.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, text).height() <= room.height()
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange):

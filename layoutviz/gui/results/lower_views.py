@@ -19,9 +19,10 @@ from layoutviz.gui.widgets.controls import NO_MARGINS, column_of, timer_for, wid
 from layoutviz.gui.widgets.veil import WORKING, Veil
 from layoutviz.study.accesses.selection import Selection
 from layoutviz.study.live.snapshot import Results
-from layoutviz.study.reports.report import Report
+from layoutviz.study.reports.report import StageReport
 
 _SMALLEST = 120, 90  # pixels
+_OF_RESULTS = "findings", "counts", "accesses", "remarks"  # the tabs that a lesson conceals
 _PAUSE_MILLISECONDS, _LAG_MILLISECONDS = 2, 400
 
 
@@ -69,10 +70,17 @@ def _above(upper: QWidget, lower: QWidget) -> QWidget:
     return widget_with(column_of(upper, lower, margins=NO_MARGINS, spacing=0))
 
 
-def _without_figures(report: Report) -> Report:
-    """Returns the report with no counts for its lines of code."""
-    side = replace(report.before, sites=[site._replace(counts={}) for site in report.before.sites])
-    return replace(report, before=side, after=side)
+def _without_counts(side: StageReport) -> StageReport:
+    return replace(side, sites=[site._replace(counts={}) for site in side.sites])
+
+
+def _code_without_counts(results: Results) -> Results:
+    """Returns the results with no counts for the lines of the source, the IR and the assembly."""
+    report, (old, new) = results.report, results.diff.figures
+    report = replace(report, before=_without_counts(report.before), after=_without_counts(report.after))
+    return replace(
+        results, report=report, diff=replace(results.diff, figures=(_without_counts(old), _without_counts(new)))
+    )
 
 
 class LowerViews(QWidget):
@@ -138,14 +146,15 @@ class LowerViews(QWidget):
             self._lag_timer.start()
 
     def show_results(self, results: Results, *, is_concealing: bool) -> None:
-        """While a lesson conceals the results, only the source can be seen, and that without its figures."""
+        """While a lesson conceals the results, only the code can be seen, and that without its counts."""
         self._lag_timer.stop()
         self.veil.cover("")
+        if is_concealing:
+            results = _code_without_counts(results)
         report, level_name = results.report, results.scene.level.name
         change = partial(self.diff.show_change, results.diff, results.settings.passes, level_name)
-        of_source = _without_figures(report) if is_concealing else report
         work: dict[QWidget, Callable[[], None]] = {
-            self.source: partial(self.source.show_source, results.sources, of_source, level_name),
+            self.source: partial(self.source.show_source, results.sources, report, level_name),
             self.diff: partial(change, is_estimate=not report.exact),
             self.assembly: partial(self.assembly.show_figures, report, level_name),
             self.counts: partial(self.counts.show_sides, results.sides),
@@ -159,10 +168,10 @@ class LowerViews(QWidget):
         self.totals.show_report(results.compared_report(with_passes=True))
         count = len(report.remarks) + len(report.assumptions) + len(report.warnings)
         self.tabs.setTabText(self.tabs.indexOf(self.remarks), f"Remarks ({count})" if count else "Remarks")
-        if is_concealing:
+        if is_concealing and self.front in _OF_RESULTS:
             self.turn_to("source")
         for index, name in enumerate(self._pages):
-            self.tabs.setTabEnabled(index, name == "source" or not is_concealing)
+            self.tabs.setTabEnabled(index, not (is_concealing and name in _OF_RESULTS))
 
     def show_picked(self, selection: Selection) -> None:
         for view in (*self._listings, *self._pickers):

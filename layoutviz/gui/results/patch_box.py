@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from textwrap import dedent
 
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QSyntaxHighlighter, QTextCharFormat
 from PySide6.QtWidgets import QPlainTextEdit
 
@@ -73,12 +73,12 @@ class PatchBox(QPlainTextEdit):
         theme.changed.connect(self._colours.rehighlight)
 
     def _fit_height(self) -> None:
-        document = self.document()
-        for row in range(min(document.blockCount(), _MOST_LINES)):
-            self.blockBoundingRect(document.findBlockByNumber(row))  # which wraps it
-        wrapped = document.lineCount()
-        edges = 2 * (self.frameWidth() + round(self.document().documentMargin()))
-        self.setFixedHeight(min(wrapped, _MOST_LINES) * (self.fontMetrics().lineSpacing() + 1) + edges)
+        metrics, margin = self.fontMetrics(), round(self.document().documentMargin())
+        room = QRect(0, 0, self.viewport().width() - 2 * margin, 0)
+        wrapped = (
+            metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, self.toPlainText()).height() // metrics.lineSpacing()
+        )
+        self.setFixedHeight(min(wrapped, _MOST_LINES) * (metrics.lineSpacing() + 1) + 2 * (self.frameWidth() + margin))
 
     def event(self, event: QEvent) -> bool:
         was_handled = super().event(event)

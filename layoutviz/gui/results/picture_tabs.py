@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QTabWidget, QToolButton, QWidget
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QApplication, QButtonGroup, QSizePolicy, QTabWidget, QToolButton, QWidget
 
 from layoutviz.gui.drawing.plotting import Figure
 from layoutviz.gui.views.page import Page
 from layoutviz.gui.views.pictures import Picture
-from layoutviz.gui.widgets.controls import NO_MARGINS, column_of, plain_label, row_of, tool_button, widget_with
+from layoutviz.gui.widgets.controls import NO_MARGINS, column_of, plain_label, row_of, widget_with
 from layoutviz.study.views.viewpoint import Scene
 
 _SMALLEST = 420, 270  # pixels
@@ -65,6 +66,25 @@ class ViewTab:
     group: str
 
 
+class _GroupButton(QToolButton):
+    """A flat button that takes the colour of a selection while it is checked."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__(autoRaise=True)
+        self.setText(title)
+        self.setAccessibleName(f"{title} views")
+        self.setCheckable(True)
+        self.toggled.connect(self._colour)
+
+    def _colour(self, is_checked: bool) -> None:
+        palette, usual, role = QPalette(), QApplication.palette(), QPalette.ColorRole
+        if is_checked:
+            palette.setColor(role.Button, usual.color(role.Highlight))
+            for text in (role.ButtonText, role.WindowText):
+                palette.setColor(text, usual.color(role.HighlightedText))
+        self.setPalette(palette)
+
+
 class GroupedTabs(QTabWidget):
     """Has a button for each group, and shows only the tabs of the group in front, so that all of them fit."""
 
@@ -83,8 +103,7 @@ class GroupedTabs(QTabWidget):
         for tab in tabs.values():
             self.addTab(tab.widget, tab.title)
             if tab.group not in self.group_buttons:
-                button = self.group_buttons[tab.group] = tool_button(tab.group, name=f"{tab.group} views", is_flat=True)
-                button.setCheckable(True)
+                button = self.group_buttons[tab.group] = _GroupButton(tab.group)
                 button.clicked.connect(partial(self._turn_to_group, tab.group))
                 exclusive.addButton(button)
         buttons = row_of(*self.group_buttons.values(), plain_label("  ▸"), margins=(0, 0, 8, 2), spacing=0)

@@ -205,9 +205,11 @@ class ResultsView(QWidget):
         overall = "requests" if scene.target.gpu else "sets"
         picture = PICTURES.get(self.view_name, PICTURES[overall])
         if picture.suits(scene):  # else it was chosen for a file that is still being opened
-            is_compared = comparison is not None and picture.suits(comparison.scene)
-            compared = results.compared_report(with_passes=self.top.with_passes.isChecked())
-            self.top.show_scene(self._concealed(scene), picture, compared if is_compared else results.report)
+            compared, side_name = results.report, ""
+            if comparison and picture.suits(comparison.scene):
+                compared = results.compared_report(with_passes=self.top.with_passes.isChecked())
+                side_name = "Without the passes" if results.settings.passes else comparison.names[1]
+            self.top.show_scene(self._concealed(scene), picture, compared, side_name)
         baseline = scene.view.baseline if isinstance(scene.view, Request) else None
         has_passes = bool(results.settings.passes or (baseline and baseline.settings.passes))
         self.top.show_comparison(comparison, is_pinned=bool(baseline and baseline.is_pinned), has_passes=has_passes)

@@ -25,7 +25,7 @@ from layoutviz.study.views.viewpoint import Scene
 
 _READING = Key[Reading]("reading")
 _LOST = "its files have changed, and their earlier state is no longer at hand"
-_LONGEST_IN_A_TITLE = 12
+_LONGEST_IN_A_TITLE = 16
 _UNSET = "default"
 _OTHER_TEXT = "original", "changed"
 
@@ -66,12 +66,11 @@ class Comparison:
 
     @property
     def titles(self) -> tuple[str, str]:
-        """The names of the two sides, with what differs if that takes only a few letters."""
-        old_name, new_name = self.names
+        """What differs between the two sides, if that takes only a few letters; else their names."""
         (old, new), *others = self.differences
         if others or max(len(old), len(new)) > _LONGEST_IN_A_TITLE or (old, new) == _OTHER_TEXT:
             return self.names
-        return f"{old_name} ({old})", f"{new_name} ({new})"
+        return old, new
 
 
 def baseline_after_edit(present: Baseline | None, shown: Baseline | None, edit: str) -> Baseline | None:
