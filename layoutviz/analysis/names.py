@@ -17,7 +17,7 @@ from layoutviz.ir.values import Argument, ConstantInt, GlobalRef, Value
 
 _VARIABLE = re.compile(r"#dbg_value\((?:!DIArgList\([^)]*\)|[^,]*), (!\d+),")
 _PLAIN_VALUE = re.compile(r"#dbg_value\([^,]* \{0\}, !\d+, !DIExpression\(\)")
-_NAME = re.compile(r'\bname: "(\w+)"')
+_COUNTER_NAME = re.compile(r'\bname: "(\w+|\.omp\.iv)"')  # clang's own counter is all that a parallel loop keeps
 _COMPILERS_NAMES = ("%", "indvars.", ".")  # how the names start that tell nothing of the source
 _OPENMP_BOUNDS = {".omp.lb": "first", ".omp.ub": "last", "omp.lower": "first", "omp.upper": "last"}
 _SPEC_TEST = re.compile(r"(\w+)\.more")
@@ -163,7 +163,7 @@ class SourceLoopVariables:
         names = {}
         for record in (record for instruction in loop.header.instructions for record in instruction.debug_records):
             if _PLAIN_VALUE.match(record.syntax) and record.operands[0] in counters and (key := _variable(record)):
-                blocks, name = self._described_in[key] & loop.blocks, _NAME.search(self._metadata.get(key, ""))
+                blocks, name = self._described_in[key] & loop.blocks, _COUNTER_NAME.search(self._metadata.get(key, ""))
                 if name and all(self._flow.dominates(block, latch) for block in blocks for latch in loop.latches):
                     names[key] = name[1]
         return names

@@ -37,9 +37,10 @@ class Accesses:
     thread: Ints | None = None
     """Who makes it, from 0. In a GPU's launch that is the work-item: `group * group_size + its number in the group`."""
     indices: Mapping[str, MaskedInts] | None = None
-    """The source's loop variables by name, if they were asked for. Each is masked for accesses outside its loop.
+    """The source's loop variables by name, if they were asked for. Each is masked for accesses outside its loop,
+    and where optimised code no longer holds it.
 
-    It is None where they cannot be told: in a recorded trace, or where threads share their work out as they go.
+    It is None where they cannot be told: in a recorded trace, or where threads race for their work.
     """
 
     def __len__(self) -> int:

@@ -63,10 +63,15 @@ def test_on_a_gpu_the_thread_is_the_work_item(spec):
 
 
 @needs_clang
-def test_the_indices_of_c_have_the_sources_names():
-    study = layoutviz.load("example:transpose-c")
-    trace = study.trace(count=500, indices=True)
-    assert sorted(trace.indices) == ["i", "j"] and trace[trace.is_store].indices["j"].tolist()[:3] == [0, 1, 2]
+def test_the_indices_of_c_with_a_dynamic_schedule(write):
+    loops = "for (int i = 0; i < 20; i++) for (int j = 0; j <= i; j++) a[i * 20 + j] += 1;"
+    study = layoutviz.load(
+        write("f.c", f"void f(double *a) {{\n#pragma omp parallel for schedule(dynamic, 3)\n{loops}\n}}")
+    )
+    whole = study.trace(indices=True)
+    trace = whole[~whole.indices["j"].mask & whole.is_store]
+    assert len(trace) == 210 and set(trace.thread.tolist()) == {0, 1, 2, 3}
+    assert np.array_equal(element(trace, study, "a"), 20 * trace.indices[".omp.iv"] + trace.indices["j"])
 
 
 class Turns(Reader):
