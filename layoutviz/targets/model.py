@@ -296,9 +296,11 @@ class Target:
         if geometry := [key for key in (key.partition(".")[2] for key in keys) if key in ("size", "ways", "entries")]:
             differences.append(f"its {listed(geometry)} {'is' if geometry == ['size'] else 'are'} unverified")
         if level.replacement:
-            differences.append(f"replacement is {level.policy.upper()} here, and on the chip {level.replacement}")
+            differences.append(
+                f"lines are replaced by {level.policy.upper()}; the chip's policy is {level.replacement}"
+            )
         if level.inclusion:
-            differences.append(f"it takes in every line that misses here, while on the chip it is {level.inclusion}")
+            differences.append(f"here it keeps each line that it misses, but on the chip it is {level.inclusion}")
         return differences
 
 

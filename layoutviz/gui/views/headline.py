@@ -131,9 +131,7 @@ def level_model(target: Target, level: CacheLevel) -> str:
     subject = f"Simulated {level.name} of {target.title}"
     if level.copies > 1:
         subject += f", added up over its {level.copies} copies ({level.users})"
-    if differences := target.approximations(level):
-        return f"{subject}: {'; '.join(differences)}. It has {level}."
-    return f"{subject}: {level}."
+    return f"{subject}: {'; '.join(target.approximations(level)) or level}"
 
 
 def sharing_model(target: Target, _: CacheLevel) -> str:
