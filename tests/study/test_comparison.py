@@ -2,9 +2,13 @@
 
 from dataclasses import replace
 
+import pytest
+
 from layoutviz.study.live.snapshot import Request
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
+from layoutviz.study.views.bytes.picture import byte_map
+from layoutviz.study.views.requests.picture import sectors
 from support.studies import needs_clang
 
 SOURCE = """\
@@ -41,3 +45,23 @@ def test_a_guess_is_not_worth_comparing_with_unless_it_is_pinned(write):
     assert answer(session, given, guessed).results.comparison is None
     pinned = Request(given, baseline=replace(guessed.results.as_baseline, is_pinned=True)).run(session)
     assert [new for _, new in pinned.results.comparison.differences] == ["rows = 7"]
+
+
+@pytest.mark.parametrize(
+    ("picture", "code", "launch", "subject"),
+    [
+        (byte_map, "for i in range(64):\n A[2 * i] = B[N * i]", {}, lambda data: data.name),
+        (
+            sectors,
+            "x = local_id(0)\nA[2 * x] = B[N * x]",
+            {"grid": (1, 1, 1), "block": (32, 1, 1)},
+            lambda data: data.before.request.label,
+        ),
+    ],
+)
+def test_both_pictures_keep_to_what_was_worst_before_its_cure(spec, picture, code, launch, subject):
+    file, session = spec({"A": ("f32", [128]), "B": ("f32", [1024])}, code, params={"N": 16}), Session()
+    slow, cured = (Request(Settings(str(file), args={"N": step}, **launch), picture=picture) for step in (16, 1))
+    assert "A" in subject(cured.run(session).results.scene.data)
+    results = replace(cured, baseline=slow.run(session).results.as_baseline).run(session).results
+    assert "B" in subject(results.scene.data) == subject(results.comparison.scene.data)

@@ -34,6 +34,7 @@ from layoutviz.study.views.code.diff import IrDiff, ir_diff
 from layoutviz.study.views.code.source import SourcePart, source_parts
 from layoutviz.study.views.details import details
 from layoutviz.study.views.requests.picture import PickedViewpoint
+from layoutviz.study.views.same_subject import with_subject_of
 from layoutviz.study.views.sets.picture import sets
 from layoutviz.study.views.viewpoint import PictureSource, Scene
 from layoutviz.targets.catalogue import DEFAULT_TARGET, find_target
@@ -262,7 +263,10 @@ def _add_comparison(snapshot: Snapshot, results: Results, baseline: Baseline, ev
     except LayoutvizError as error:
         snapshot.error = snapshot.error or f"The earlier state cannot be compared: {error}."
     else:
-        snapshot.results = replace(results, comparison=comparison)
+        scene = results.scene
+        if comparison and comparison.scene:
+            scene = with_subject_of(comparison.scene, scene, evaluation)
+        snapshot.results = replace(results, scene=scene, comparison=comparison)
         snapshot.is_provisional |= bool(comparison and comparison.is_sampled)
 
 

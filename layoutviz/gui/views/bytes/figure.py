@@ -250,7 +250,9 @@ class BytesPanel(SidePanel):
                 for dot in (-4, 0, 4):
                     brushes.fill(QRectF(area.left() - 6, area.top() - 2 + dot, 2, 2), INK)
             reached, ink = row.address + data.line, INK if row.usage else _HATCH
-            brushes.text(QRectF(0, area.top(), self._margin - 10, area.height()), row.label, RIGHT, ink)
+            subscripts = "…" + row.label[row.label.find("[") :] if "[" in row.label else row.label
+            label = QRectF(0, area.top(), self._margin - 10, area.height())
+            brushes.fitting_text(label, [row.label, subscripts], colour=ink, side=RIGHT)
             used = f"{row.used:,} B" if row.usage else "–"
             beside = QRectF(area.right(), area.top(), _RIGHT_MARGIN, area.height())
             brushes.text(beside, "?" if self.hides_figures else used, RIGHT, FAINT_INK)

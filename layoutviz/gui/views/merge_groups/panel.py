@@ -199,7 +199,7 @@ class MergePanel(PlotPanel):
             row: labels[row] if len(labels[row]) <= letters else "…" + labels[row][1 - letters :] for row in chosen
         }
         axis = self.plot.getAxis("left")
-        axis.setWidth(28 + 8 * min(max(map(len, labels.values())), letters))
+        axis.setWidth(26 + 7 * min(max(map(len, labels.values())), letters))
         axis.setStyle(hideOverlappingLabels=False, textFillLimits=[(0, 2.0)])
         axis.setTicks([[(row + 0.5, text) for row, text in texts.items()]])
 
