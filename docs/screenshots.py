@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from itertools import product
+from itertools import cycle
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
@@ -13,8 +13,22 @@ from PySide6.QtWidgets import QApplication
 
 from layoutviz.gui.window import MainWindow
 from layoutviz.study.settings import Settings
+from layoutviz.study.teaching.lessons import TABS
 
-KERNELS = Path(__file__).parents[1] / "benchmarks" / "kernels" / "advice" / "seen"
+SLOW_SOURCE = """\
+#define SIDE 256
+
+static double image[SIDE][SIDE], turned[SIDE][SIDE];
+
+double *row_to_fill(int y) { return image[y]; }
+double pixel(int y, int x) { return turned[y][x]; }
+
+void turn(void) {
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++)
+            turned[x][y] = image[y][x];
+}
+"""
 PADDED = Settings("example:transpose", passes=("padding:pad=8",))
 MANUAL = {
     "transpose": (Settings("example:transpose", passes=("padding",)), "sets"),
@@ -25,7 +39,6 @@ MANUAL = {
     "bytes": (Settings("example:particles"), "bytes"),
     "sharing": (Settings("example:counters"), "sharing"),
     "step": (Settings("lesson:conflict"), "step"),
-    "advice": (Settings(str(KERNELS / "transpose_square.c"), function="transpose"), "advice"),
     "sweep": (Settings("example:transpose", passes=("padding:pad=0",)), "sweep"),
 }
 IMAGES = Path(__file__).with_name("images")
@@ -45,7 +58,9 @@ def pause(milliseconds):
 
 
 def save(window, path):
-    while window.answers.is_open or any(view.runner.running for view in (window.view.sweep, *window.view.followers)):
+    views = window.view.sweep, *window.view.followers
+    pause(100)
+    while window.answers.is_open or window.advice.is_working or any(view.runner.running for view in views):
         pause(50)
     pause(250)
     window.grab().save(str(path))
@@ -59,7 +74,6 @@ def tour_settings(scratch):
 
 
 def for_the_manual(window, scratch):
-    window.resize(1366, 768)
     save(window, IMAGES / "gallery.png")
     for name, (settings, view) in (MANUAL | {"tour": (tour_settings(scratch), "sets")}).items():
         window.open(settings, view, {"step": 40} if view == "step" else None)
@@ -67,27 +81,47 @@ def for_the_manual(window, scratch):
         if view == "sweep":
             window.view.sweep.button.click()
         save(window, IMAGES / f"{name}.png")
+    from_cause_to_cure(window, scratch)
 
 
-def of_every_view(window, folder, scratch):
-    trace = scratch / "transpose.trace"
-    with trace.open("w") as file:
-        subprocess.run([sys.executable, "-m", "layoutviz", "trace", "example:transpose"], stdout=file, check=True)
-    inputs = {
-        "cpu": Settings("example:transpose-c", passes=("padding:pad=8", "load-merging", "lsr")),
-        "gpu": MANUAL["banks"][0],
-        "trace": Settings(str(trace)),
-    }
-    tabs = window.view.pictures
-    for kind, settings in inputs.items():
+def from_cause_to_cure(window, scratch):
+    (source := scratch / "turn.c").write_text(SLOW_SOURCE)
+    window.open(str(source), "sets")
+    wait_for(window.settled)
+    save(window, IMAGES / "advice.png")
+    window.advice.cards[0].buttons["Apply"].click()
+    save(window, IMAGES / "cured.png")  # to wait for the advice, which would disturb the timing
+    window.advice.applied_cards[0].buttons["Measure the gain"].click()
+    save(window, IMAGES / "cured.png")
+    window.open(Settings("example:transpose"), "sets")
+    wait_for(window.settled)
+    window.pipeline.card("padding").remove.click()
+    wait_for(window.settled)
+    window.parameters.edited.emit("N", "257")
+    save(window, IMAGES / "compare.png")
+
+
+def of_every_view(window, folder):
+    """Each picture and each tab under it, in both themes. The pictures take turns with the tabs, to be fewer."""
+    of_a_cpu = Settings("example:transpose-c", passes=("padding:pad=8", "lsr"))
+    inputs = [
+        (of_a_cpu, ("sets", "arrays", "evictions", "step", "graph", "details", "sweep", "proof")),
+        (Settings("example:particles"), ("bytes", "merge-groups")),
+        (Settings("example:counters"), ("sharing",)),
+        (MANUAL["banks"][0], ("banks", "sectors", "requests")),
+    ]
+    tabs_below = cycle(TABS)
+    for settings, views in inputs:
         window.open(settings)
         wait_for(window.settled)
-        for index in filter(tabs.isTabVisible, range(tabs.count())):
-            tabs.setCurrentIndex(index)
-            for theme, size in product(("light", "dark"), ((1366, 768), (1920, 1080))):
+        for view in views:
+            window.view.turn_to(view)
+            window.view.below.turn_to(next(tabs_below))
+            if view == "sweep":
+                window.view.sweep.button.click()
+            for theme in ("light", "dark"):
                 window.docks.choose_theme(theme)
-                window.resize(*size)
-                save(window, folder / f"{kind}-{theme}-{size[0]}-{window.view.view_name}.png")
+                save(window, folder / f"{view}-{theme}.png")
 
 
 def main():
@@ -99,10 +133,11 @@ def main():
         application = QApplication([])
         application.setStyle("Fusion")
         window = MainWindow()
+        window.resize(1366, 768)
         window.show()
         if folder:
             folder.mkdir(parents=True, exist_ok=True)
-            of_every_view(window, folder, Path(scratch))
+            of_every_view(window, folder)
         else:
             for_the_manual(window, Path(scratch))
         window.controller.close()  # nothing here is worth the question about unsaved work

@@ -35,7 +35,7 @@ from layoutviz.gui.shell.menus import MenuEntry, Menus
 from layoutviz.gui.shell.plugin_manager import PluginManager
 from layoutviz.gui.shell.preferences import Preferences
 from layoutviz.gui.shell.saving import CrashRecovery, ExportCommands, FileCommands
-from layoutviz.gui.shell.sources import EDIT_FLAGS, SourceCommands
+from layoutviz.gui.shell.sources import EDIT_FLAGS, FIND_FUNCTION, SourceCommands
 from layoutviz.gui.widgets.controls import NO_MARGINS, Notice, column_of, widget_with
 from layoutviz.gui.widgets.fold import Fold
 from layoutviz.gui.widgets.notice_layer import NoticeLayer
@@ -331,6 +331,8 @@ class MainWindow(QMainWindow):
         offers = self.sources.header_offers(snapshot.missing_header) if snapshot.missing_header else {}
         if document.is_source and os.path.isfile(document.file):
             offers[EDIT_FLAGS] = self._show_flags
+        if "--function" in snapshot.error:
+            offers[FIND_FUNCTION] = self.sources.find_function
         if document.text is not None:
             offers["Edit it"] = self._show_editor
         self.banner.say(snapshot.error, {title: partial(open_and, mend) for title, mend in offers.items()})

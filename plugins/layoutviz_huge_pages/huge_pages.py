@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from layoutviz.plugin import HUGE_PAGE, Context, Pass
+from layoutviz.plugin import HUGE_PAGE, Context, Pass, values
 from layoutviz.plugin.layouts import UseHugePages
+
+_MADV_HUGEPAGE = 14
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,9 @@ class HugePages(Pass):
     def apply(self, context: Context) -> None:
         if context.target.gpu:
             context.missed("On a GPU the driver chooses the page size, so there is nothing to change.")
+            return
+        if _asks_for_them(context):
+            context.missed("The code asks for huge pages itself. The TLB's misses here are still those of small pages.")
             return
         large = _large_objects(context)
         if not large:
@@ -37,6 +42,13 @@ class HugePages(Pass):
     @classmethod
     def suggest(cls, context: Context) -> Iterable[Mapping[str, str]]:
         return [{}] if not context.target.gpu and _large_objects(context) else []
+
+
+def _asks_for_them(context: Context) -> bool:
+    """Tells whether any function calls `madvise` for huge pages, as it does once this pass's patch is applied."""
+    code = (instruction for function in context.module.functions.values() for instruction in function.instructions())
+    advice = (call.operands[-1] for call in code if call.callee == "madvise")
+    return any(isinstance(value, values.ConstantInt) and value.value == _MADV_HUGEPAGE for value in advice)
 
 
 def _large_objects(context: Context) -> list[str]:

@@ -15,7 +15,9 @@ from layoutviz.errors import UsageError
 from layoutviz.study.live.capture_form import MOST_LINES, CaptureForm, CaptureOutput
 from layoutviz.study.live.typed_words import flags_from, flags_text, split_words
 from layoutviz.study.projects.storing import read_project
+from layoutviz.study.settings import Settings
 from support.driving import LEFT, gallery_card
+from support.studies import needs_clang
 
 needs_capturing = pytest.mark.skipif(
     sys.platform != "linux" or not shutil.which("clang"), reason="needs Linux and clang"
@@ -241,3 +243,15 @@ def test_flags_come_back_from_their_text(tmp_path):
     text = flags_text(tmp_path, flags)
     assert "'-Imy headers'" in text
     assert flags_from(tmp_path, split_words(text, "")) == flags
+
+
+@needs_clang
+def test_a_template_that_nothing_launches_opens_by_a_typed_name(qtbot, window, settling, write):
+    source = "template <int STEP> __global__ void spread(float *a) { a[threadIdx.x * STEP] = 0; }"
+    with settling():
+        window.open(Settings(str(write("spread.cu", source)), grid=(1, 1, 1), block=(32, 1, 1)))
+    assert "--function" not in window.banner.text()
+    qtbot.mouseClick(window.banner.buttons["Find a function…"], LEFT)
+    with settling():
+        qtbot.keyClicks(window.sources.finder.query, "spread<8>\r")
+    assert window.view.results.report.before.gpu.global_sectors == 32

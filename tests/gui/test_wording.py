@@ -17,8 +17,6 @@ FLAG = re.compile(
 )
 # The window never shows the first two. The others name a whole command, for what no control does.
 OF_THE_COMMAND_LINE = ("goes with --view", "To print it anyway", "`layoutviz report --json`", "`layoutviz emit --asm`")
-# The window has no list of functions before a file has opened, and no field for the arguments of a template.
-OF_THE_COMMAND_LINE += ("--function opens a kernel", "put them in place of these: --function")
 
 
 def texts_in(path):

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from layoutviz.study.advice import advise
+from layoutviz.study.live.document import Document
 from layoutviz.study.live.snapshot import Request
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
@@ -65,3 +67,30 @@ def test_both_pictures_keep_to_what_was_worst_before_its_cure(spec, picture, cod
     assert "A" in subject(cured.run(session).results.scene.data)
     results = replace(cured, baseline=slow.run(session).results.as_baseline).run(session).results
     assert "B" in subject(results.scene.data) == subject(results.comparison.scene.data)
+
+
+def cured(settings):
+    """Returns the advice, and the window's state once the first has been applied."""
+    session = Session()
+    advice, document = advise(session.evaluate(settings)).advice, Document(Request(settings))
+    document.apply(advice[0], document.request)
+    return advice, session.evaluate(document.request.settings)
+
+
+@needs_clang
+def test_the_gaps_of_an_applied_patch_show_in_the_figures(write):
+    source = "float a[256], b[256], c[256];\nvoid add(void) { for (int i = 0; i < 256; i++) a[i] += b[i] + c[i]; }\n"
+    source += "int main(void) { add(); return a[0]; }\n"
+    advice, after = cured(Settings(str(write("add.c", source)), function="add", caches=("1K:2:64",)))
+    assert len({cure.patch for cure in advice}) == len(advice)
+    assert after.report().before.levels[0].misses == 3 * 256 * 4 // 64
+
+
+@needs_clang
+def test_huge_pages_are_not_advised_again_once_the_code_asks_for_them(write):
+    source = """static char table[1 << 26];
+int probe(void) { unsigned x = 1, sum = 0; for (int i = 0; i < 5000; i++) sum += table[(x = x * 1664525 + 1013904223) >> 6]++; return sum; }
+"""
+    advice, after = cured(Settings(str(write("probe.c", source))))
+    assert advice[0].passes == ["huge-pages"]
+    assert [remark.kind for remark in after.with_passes(["huge-pages"]).remarks] == ["missed"]

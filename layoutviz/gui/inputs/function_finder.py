@@ -54,7 +54,9 @@ class FunctionFinder(QDialog):
         self._entries: list[FunctionEntry] = []
         self.shown: list[FunctionEntry] = []
         self._pause = timer_for(self, self._show_matches, _PAUSE_MILLISECONDS, once=True)
-        self.query = QLineEdit(placeholderText="Parts of its name or of its file's")
+        self.query = QLineEdit(
+            placeholderText="Parts of its name or of its file's; or its whole name, such as scan<float, 256>"
+        )
         self.query.setAccessibleName("Search")
         self.query.textChanged.connect(lambda: self._pause.start())
         self.query.installEventFilter(self)
@@ -91,7 +93,7 @@ class FunctionFinder(QDialog):
     def _take_list(self, answer: list[FunctionEntry] | str) -> None:
         if isinstance(answer, str):
             self._listed_for = None
-            self.summary.setText(for_window(answer))
+            self.summary.setText(f"Type the function's name; there is no list. {for_window(answer)}")
         else:
             self._entries = answer
             self.summary.setText("There are no functions.")
@@ -118,6 +120,9 @@ class FunctionFinder(QDialog):
         if self.table.currentRow() in range(len(self.shown)):
             self.close()
             self.chosen.emit(self.shown[self.table.currentRow()].choice)
+        elif name := self.query.text().strip():  # such as a template with its arguments, which no list can have
+            self.close()
+            self.chosen.emit(name)
 
     def eventFilter(self, _: QObject, event: QEvent) -> bool:
         """Lets the arrow keys move through the list while the cursor stays in the box."""

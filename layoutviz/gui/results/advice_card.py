@@ -22,6 +22,7 @@ from layoutviz.gui.widgets.controls import (
 from layoutviz.gui.widgets.jobs import JobRunner
 from layoutviz.gui.widgets.palette import BETTER, WORSE
 from layoutviz.gui.widgets.term_label import TermLabel
+from layoutviz.pipeline.edits import UseHugePages
 from layoutviz.study.advice import Suggestion
 from layoutviz.study.advice.by_clock import measure_cure
 from layoutviz.study.advice.suggestions import Measured
@@ -112,6 +113,10 @@ class AppliedCard(_Card):
         self.add_button(push_button("Undo", partial(self.undone.emit, applied)))
         names = listed([file.path.name for file in applied.patch.files])
         notes = [f"Changed {names} on the disk." if applied.is_written else f"Changed {names}, which is not saved."]
+        if applied.patch.addresses:
+            notes.append("Code does not say where its arrays lie, so that is now set under Base addresses.")
+        if any(isinstance(change.edit, UseHugePages) for change in applied.cure.changes):
+            notes.append("The picture cannot see the size of the pages, but measuring does.")
         if is_capture:
             notes.append("This capture still holds the original; capture the run again to see the new code.")
         self.note, self.measuring = sentences(" ".join([*notes, *applied.patch.notes])), sentences("", FAINT_INK)

@@ -22,7 +22,7 @@ from layoutviz.study.settings import Settings
 
 Offers = dict[str, Callable[[], object]]  # the buttons beside a message, by their titles
 EDIT_FLAGS = "Compiler flags"
-_FIND_FUNCTION, _CAPTURE_RUN = "Find a function…", "Capture a run…"
+FIND_FUNCTION, _CAPTURE_RUN = "Find a function…", "Capture a run…"
 _NO_FUNCTION_CHOSEN = (
     "A folder opens on the function with the deepest loops, and guesses its values. Choose another, or capture a run: "
     "that finds the hottest one, with its real arguments and data."
@@ -67,7 +67,7 @@ class SourceCommands(QObject):
             self._notice.say("")
         elif is_collection(settings.file) and not self._has_hinted:
             self._has_hinted = True
-            offers = {_FIND_FUNCTION: self.find_function, _CAPTURE_RUN: self._capture_run, "OK": None}
+            offers = {FIND_FUNCTION: self.find_function, _CAPTURE_RUN: self._capture_run, "OK": None}
             self._notice.say(_NO_FUNCTION_CHOSEN, offers)
 
     def find_function(self) -> None:
@@ -114,10 +114,10 @@ class SourceCommands(QObject):
         if snapshot.missing_header:
             offers |= self.header_offers(snapshot.missing_header)
         has_project_failed = snapshot.request.settings.has_several_files and not snapshot.results
-        if has_project_failed:
-            if not (snapshot.function or snapshot.missing_header):
-                offers[EDIT_FLAGS] = self._edit_flags
-            offers[_FIND_FUNCTION] = self.find_function
+        if has_project_failed and not (snapshot.function or snapshot.missing_header):
+            offers[EDIT_FLAGS] = self._edit_flags
+        if has_project_failed or "--function" in snapshot.error:
+            offers[FIND_FUNCTION] = self.find_function
         if CAPTURE_ADVICE in snapshot.error or (has_project_failed and snapshot.function):
             offers[_CAPTURE_RUN] = self._capture_run
         return offers

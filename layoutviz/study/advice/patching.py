@@ -57,6 +57,16 @@ def with_a_patch_first(best_first: list[Suggestion]) -> list[Suggestion]:
     return [patched, *(suggestion for suggestion in best_first if suggestion is not patched)]
 
 
+def without_repeated_patches(best_first: list[Suggestion]) -> list[Suggestion]:
+    """Leaves out each suggestion whose patch is that of a better one, as two strategies of a pass may give."""
+    patches = [suggestion.patch for suggestion in best_first]
+    return [
+        suggestion
+        for rank, suggestion in enumerate(best_first)
+        if not (suggestion.patch and suggestion.patch in patches[:rank])
+    ]
+
+
 def _in_its_language(changes: Sequence[Change], ranking: Evaluation) -> list[Change]:
     """Keeps NumPy only for a spec or IR, either of which may stand for NumPy code, and IR only for IR."""
     assert ranking.program
@@ -67,14 +77,32 @@ def _in_its_language(changes: Sequence[Change], ranking: Evaluation) -> list[Cha
 
 
 def _patch(trial: Trial, ranking: Evaluation) -> Patch:
+    from layoutviz.study.patches.proof import with_placement
     from layoutviz.study.patches.writing import proved_patch  # the parsers take time to load
 
     patch, stage = proved_patch(ranking, _edits(trial, ranking))
     if stage is None and patch.left_out:
         raise NoPatch(patch.left_out[0])
-    if stage is not None and not _has_gain(stage, patch, trial, ranking):
-        raise NoPatch(next(iter(patch.left_out), "the changed text, once compiled, does not have the gain"))
-    return patch
+    if stage is None:
+        return patch
+    by_passes = ranking.run_in_turn(trial.passes, ranking.after)[-1].stage
+    stage = with_placement(stage, patch, by_passes)
+    least_gain = min(trial.gain, _gain(ranking.before, by_passes)) * _LEAST_SHARE_OF_GAIN
+    if _gain(ranking.before, stage) >= least_gain:
+        has_gaps = any(setup.gap or setup.shift for setup in stage.trace.kernel.setups.values())
+        return replace(patch, addresses=_addresses(stage)) if has_gaps else patch
+    # Longer arrays make gaps only if they lie one after another, and new ones may meet by chance at guessed addresses.
+    if may_depend_on_guess(stage):
+        as_linked = placed_otherwise(stage)
+        if _gain(placed_otherwise(ranking.before), as_linked) >= least_gain:
+            return replace(patch, addresses=_addresses(as_linked))
+    raise NoPatch(next(iter(patch.left_out), "the changed text, once compiled, does not have the gain"))
+
+
+def _addresses(stage: Stage) -> dict[str, int]:
+    """Returns where the objects lie that the code does not allocate itself."""
+    in_use = [placed for placed in stage.trace.objects if placed.touched]
+    return {placed.name: placed.address for placed in in_use if placed.extent.kind in ("global", "argument")}
 
 
 def _edits(trial: Trial, ranking: Evaluation) -> list[Edit]:
@@ -86,25 +114,6 @@ def _edits(trial: Trial, ranking: Evaluation) -> list[Edit]:
         if not stated or None in stated:
             raise NoPatch(f"what {name} did here has no counterpart that can be written in the source")
     return [change.edit for change in changes if change.edit]
-
-
-def _has_gain(patched: Stage, patch: Patch, trial: Trial, ranking: Evaluation) -> bool:
-    """Simulates the patched text on the ranking's sample. The passes say where objects lie, as code cannot."""
-    by_passes = ranking.run_in_turn(trial.passes, ranking.after)[-1].stage
-    kernel = patched.trace.kernel
-    setups = dict(kernel.setups)
-    on_heap = {placed.name for placed in patched.trace.objects if placed.extent.kind == "heap"}
-    for name, stated in by_passes.trace.kernel.setups.items():
-        if name in patch.placed:
-            setups[name] = replace(kernel.setup(name), huge_pages=stated.huge_pages)
-            if name not in on_heap:
-                setups[name] = replace(setups[name], gap=stated.gap, shift=stated.shift)
-    patched = patched.changed_to(replace(kernel, setups=setups))
-    least = min(trial.gain, _gain(ranking.before, by_passes)) * _LEAST_SHARE_OF_GAIN
-    if _gain(ranking.before, patched) >= least:
-        return True
-    # New arrays have guessed addresses too, at which they may meet by chance.
-    return may_depend_on_guess(patched) and _gain(placed_otherwise(ranking.before), placed_otherwise(patched)) >= least
 
 
 def _gain(before: Stage, after: Stage) -> float:

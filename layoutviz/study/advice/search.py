@@ -25,7 +25,13 @@ from layoutviz.pipeline.stage import Stage
 from layoutviz.plugin.discovery import Failure
 from layoutviz.study.advice import effort
 from layoutviz.study.advice.early import BestSoFar
-from layoutviz.study.advice.patching import judged_by_patch, stage_of_patch, suggestion_with_patch, with_a_patch_first
+from layoutviz.study.advice.patching import (
+    judged_by_patch,
+    stage_of_patch,
+    suggestion_with_patch,
+    with_a_patch_first,
+    without_repeated_patches,
+)
 from layoutviz.study.advice.suggestions import Advice, Suggestion
 from layoutviz.study.advice.trials import Figures, Trial, left_to_compiler, ranked, worth_measuring
 from layoutviz.study.causes import guessed_placement
@@ -135,7 +141,7 @@ class _Search:
         sampling = next((trial.before.assumptions or trial.after.assumptions for trial in shown), figures.assumptions)
         inputs = [text for text in self._ranking.assumed_inputs if text not in figures.assumptions]
         return Advice(
-            advice=with_a_patch_first(suggested[: len(shown)]),
+            advice=with_a_patch_first(without_repeated_patches(suggested[: len(shown)])),
             also_tried=suggested[len(shown) :] + [trial.suggestion() for trial in others] + self._declined,
             assumptions=left_out_first(dict.fromkeys([*self._caveats, *sampling, *inputs])),
             plugin_errors=list(dict.fromkeys([*self._session.plugins.failures("pass"), *self._failures])),

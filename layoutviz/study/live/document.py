@@ -198,7 +198,8 @@ class Document:
             write_patch(patch)
             self.follow_disk()
         applied = AppliedCure(cure, patch, request.settings, is_written=not is_for_editor)
-        step = _UndoStep(with_text(request, text), "the patch", applied)
+        settings = replace(request.settings, text=text, place={**request.settings.place, **patch.addresses})
+        step = _UndoStep(replace(request, settings=settings), "the patch", applied)
         self._steps = [*self._steps[: self._position + 1][-_MOST_STEPS:], step]
         self._position = len(self._steps) - 1
         self.end_gesture()

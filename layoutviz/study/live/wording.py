@@ -25,6 +25,8 @@ _PHRASES = {
     "--budget gives an estimate": "choose smaller sizes",
     "--time-limit allows more": "choose smaller sizes under Arguments",
     "--all-groups traces": "ticking “all groups” under Launch traces",
+    "--function opens a kernel": "“Find a function…” opens a kernel, by its name,",
+    "put them in place of these: --function": "type them under “Find a function…”, in place of those in",
     "choose a --function": "choose a function",
     "choose a GPU, as with --target nvidia-a100": "choose a GPU as the Target",
     "--isolated shows": "ticking “back end alone” shows",

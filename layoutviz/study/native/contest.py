@@ -8,14 +8,14 @@ from functools import cached_property
 
 from layoutviz.llvm.execute import NativeProgram
 from layoutviz.pipeline.stage import Stage
-from layoutviz.study.native.from_source import compiled_programs, with_placement
+from layoutviz.study.native.from_source import compiled_programs
 from layoutviz.study.native.inputs import AFTER, BEFORE, Inputs, check_has_code
 from layoutviz.study.native.side import SUBJECTS
 from layoutviz.study.native.stopwatch import Stopwatch, as_shipped
 from layoutviz.study.native.verify import compare_once
 from layoutviz.study.patches.draft import Draft
 from layoutviz.study.patches.patch import Patch
-from layoutviz.study.patches.proof import patched_evaluation
+from layoutviz.study.patches.proof import patched_evaluation, with_placement
 from layoutviz.study.session import Evaluation
 from layoutviz.study.settings import Settings
 

@@ -15,7 +15,7 @@ from layoutviz.study.native.side import SUBJECTS
 from layoutviz.study.native.stopwatch import Stopwatch, as_shipped
 from layoutviz.study.patches.draft import Draft
 from layoutviz.study.patches.patch import NoPatch, Patch
-from layoutviz.study.patches.proof import patched_evaluation
+from layoutviz.study.patches.proof import patched_evaluation, with_placement
 from layoutviz.study.patches.writing import proved_patch
 from layoutviz.study.session import Evaluation
 
@@ -42,19 +42,6 @@ def patch_for_passes(evaluation: Evaluation) -> Patch | None:
     except NoPatch:
         return None
     return None if patch.left_out else patch
-
-
-def with_placement(patched: Stage, patch: Patch, cured: Stage) -> Stage:
-    """Returns the patched code with the gaps and pages of the passes' stage: the tracer cannot read those from code."""
-    kernel = patched.trace.kernel
-    setups = dict(kernel.setups)
-    on_heap = {placed.name for placed in patched.trace.objects if placed.extent.kind == "heap"}
-    for name in patch.placed:
-        stated = cured.trace.kernel.setup(name)
-        setups[name] = replace(kernel.setup(name), huge_pages=stated.huge_pages)
-        if name not in on_heap:
-            setups[name] = replace(setups[name], gap=stated.gap, shift=stated.shift)
-    return patched.changed_to(replace(kernel, setups=setups))
 
 
 def compiled_programs(

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from difflib import diff_bytes, unified_diff
 from pathlib import Path
 
@@ -30,6 +31,7 @@ class Patch:
     notes: tuple[str, ...] = ()  # sentences on what the user must still see to
     placed: frozenset[str] = frozenset()  # the objects whose gaps or pages it states
     left_out: tuple[str, ...] = ()  # for each edit that is not in it, a clause that says why
+    addresses: Mapping[str, int] = field(default_factory=dict, hash=False)  # of objects, if its gain needs them
 
     @property
     def folder(self) -> Path:

@@ -52,6 +52,19 @@ def patched_evaluation(draft: Draft, patch: Patch) -> Evaluation:
     return session.evaluate(settings)
 
 
+def with_placement(patched: Stage, patch: Patch, cured: Stage) -> Stage:
+    """Returns the patched code with the gaps and pages of the passes' stage: the tracer cannot read those from code."""
+    kernel = patched.trace.kernel
+    setups = dict(kernel.setups)
+    on_heap = {placed.name for placed in patched.trace.objects if placed.extent.kind == "heap"}
+    for name in patch.placed:
+        stated = cured.trace.kernel.setup(name)
+        setups[name] = replace(kernel.setup(name), huge_pages=stated.huge_pages)
+        if name not in on_heap:
+            setups[name] = replace(setups[name], gap=stated.gap, shift=stated.shift)
+    return patched.changed_to(replace(kernel, setups=setups))
+
+
 def _opened(draft: Draft, patch: Patch) -> Opened:
     settings, original = draft.evaluation.settings, draft.evaluation.before.trace.kernel
     drafts = {file.path: file.new for file in patch.files}
