@@ -1,6 +1,7 @@
 """Makes the start page's thumbnails from the real pictures. Give names, such as lesson:banks, to make only those."""
 
 import sys
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QMargins, Qt
@@ -21,16 +22,15 @@ COLOURS = 40
 
 
 def states():
-    """Yields each name and its state. A lesson shows its first try with other passes, so that the two sides differ."""
+    """Yields each name and its state. A lesson shows its opening state, which gives no answer away."""
     for example in examples():
         name = EXAMPLE_PREFIX + example.name
         yield name, State(Settings(name, passes=example.passes), example.view)
     for lesson in bundled_lessons():
-        cured = (attempt.state for attempt in lesson.tries if attempt.state.settings.passes != lesson.settings.passes)
-        yield lesson.name, next(cured, lesson.start)
+        yield lesson.name, lesson.start
 
 
-def drawn(application, state):
+def drawn(application, state, hides_figures):
     page = PICTURES[state.view].page()
     page.column.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
     page.resize(THUMBNAIL_SIZE * (1.5 if state.view == "step" else 1.9))
@@ -38,7 +38,8 @@ def drawn(application, state):
         for panel in page.figure.panels:
             panel.least_row_pixels = 3  # a hot row must outlast the shrinking
     page.show()
-    page.fill(scene_for(Session().evaluate(state.settings), state.view, Viewpoint(**state.viewpoint)))
+    scene = scene_for(Session().evaluate(state.settings), state.view, Viewpoint(**state.viewpoint))
+    page.fill(replace(scene, hides_figures=hides_figures))
     page.controls.hide()
     for _ in range(5):  # each round of layout can ask for another
         application.processEvents()
@@ -73,7 +74,8 @@ def main():
     for name, state in states():
         if name in (sys.argv[1:] or [name]):
             thumbnail_path(name).parent.mkdir(exist_ok=True)
-            with_few_colours(drawn(application, state)).save(str(thumbnail_path(name)), quality=0)
+            image = drawn(application, state, hides_figures=not name.startswith(EXAMPLE_PREFIX))
+            with_few_colours(image).save(str(thumbnail_path(name)), quality=0)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from layoutviz.errors import LayoutvizError
+from layoutviz.gui.drawing.plotting import Figure
 from layoutviz.gui.export import drawn, figure_bytes, scene_for
 from layoutviz.gui.views.pictures import PICTURES
 from layoutviz.study.projects.outputs import check_output, write_output
@@ -20,6 +21,7 @@ from layoutviz.study.views.choosing import can_draw
 from layoutviz.study.views.viewpoint import Scene, Side, Viewpoint
 
 _SIZE = 600, 420  # two fit a laptop's screen, and one can be read on a phone
+_STEP_SIZE = 600, 320  # a cache for teaching has few sets
 _OPENING = "At the start"
 
 
@@ -54,14 +56,20 @@ def _subject(title: str, evaluation: Evaluation, state: State, side: Side, level
 def _pictures(subjects: Sequence[_Subject], *, hides_figures: bool = False) -> list[bytes | None]:
     """Returns a PNG of each. Two of one view share their scale."""
     with ExitStack() as stack:
-        scenes = [replace(subject.scene, hides_figures=hides_figures) for subject in subjects]
-        pages = [
-            stack.enter_context(drawn(subject.view, scene, _SIZE))
-            for subject, scene in zip(subjects, scenes, strict=True)
-        ]
+        pages = []
+        for subject in subjects:
+            scene = replace(subject.scene, hides_figures=hides_figures)
+            size = _STEP_SIZE if subject.view == "step" else _SIZE
+            pages.append(stack.enter_context(drawn(subject.view, scene, size)))
         if len(subjects) == 2 and subjects[0].view == subjects[1].view:
             pages[0].share_scale(pages[1])
-        return [figure_bytes(page.figure, [], as_svg=False) if page.figure.isVisible() else None for page in pages]
+        return [_png(page.figure) for page in pages]
+
+
+def _png(figure: Figure) -> bytes | None:
+    """Returns None for the figure of the Details view where tables have taken its room. Those become sheets."""
+    has_room = figure.isVisible() and figure.width() > _SIZE[0] / 2
+    return figure_bytes(figure, [], as_svg=False) if has_room else None
 
 
 def _set_up(subject: _Subject) -> str:

@@ -179,6 +179,7 @@ class MainWindow(QMainWindow):
             MenuEntry("Export &picture…", exports.save_picture, "Ctrl+E", "results"),
             MenuEntry("Export &figures as CSV…", exports.save_table, needs="results"),
             MenuEntry("Export &HTML report…", exports.save_report, "Ctrl+Shift+E", "results"),
+            MenuEntry("Export the lesso&n's handout…", lambda: exports.save_handout(self.lesson.lesson), "", "lesson"),
             None,
             MenuEntry("&Quit", self.close, "Ctrl+Q"),
         ]

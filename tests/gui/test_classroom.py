@@ -6,6 +6,7 @@ from dataclasses import fields
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QTextDocumentFragment
+from PySide6.QtWidgets import QFileDialog
 
 from layoutviz.gui.shell.gallery import Gallery, thumbnail_path
 from layoutviz.gui.shell.lesson_panel import LessonPanel
@@ -92,13 +93,15 @@ def test_the_gallery(qtbot, shown, write):
     assert gallery.focusWidget() is mine and not mine.visibleRegion().isEmpty()
 
 
-def test_a_lesson_from_the_gallery_to_its_answer(qtbot, window, settling):
+def test_a_lesson_from_the_gallery_to_its_answer_and_its_handout(qtbot, window, settling, tmp_path, monkeypatch):
     def misses_after(button):
         with settling():
             qtbot.mouseClick(button, LEFT)
         return window.view.results.report.after.levels[0].misses
 
     panel, course = window.lesson, bundled_lessons()
+    export = window.menus.actions["Export the lesson's handout"]
+    assert not export.isEnabled()
     number = course.index(read_lesson("lesson:one-field"))
     assert misses_after(window.gallery.lessons.cards[number]) == 4096 * 40 // 64
     assert window.view.page is window.view.pages["bytes"] and panel.isVisible()
@@ -118,6 +121,11 @@ def test_a_lesson_from_the_gallery_to_its_answer(qtbot, window, settling):
         assert not panel.answer.isVisible() and not panel.outcome.isVisible()
         assert panel.place.text() == f"Lesson {at + 1} of {len(course)}"
         assert window.view.results.settings.passes == course[at].settings.passes
+
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "mine"), ""))
+    with qtbot.waitSignal(window.exports.runner.finished, timeout=60_000):
+        export.trigger()
+    assert "That makes 2,560 misses" in (tmp_path / "mine.html").read_text(encoding="utf-8")
 
 
 def heard(signal):

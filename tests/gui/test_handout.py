@@ -42,7 +42,7 @@ text = "Longer lines."
 button = "Lines"
 caches = ["64:1:64"]
 """.replace("TEXT", json.dumps(HOSTILE))
-QUICK = ("lesson:conflict", "lesson:strength-reduction", "lesson:aligned-pairs")
+QUICK = ("lesson:conflict", "lesson:strength-reduction")
 in_chromium = pytest.mark.skipif(not CHROMIUM or os.name != "posix", reason="needs Chromium")
 
 
@@ -85,7 +85,7 @@ def test_by_mouse_with_text_that_looks_like_markup(qapp, tab, write, tmp_path):
     path = handout(write("a.lesson.toml", LESSON), tmp_path)
     tab.open(path, 1366, 768)
     assert tab.visible(".headline, #truth, .tries button, #answer") == []
-    pictures = []
+    pictures = tab.visible("img", "src")  # without figures
     tab.click("Neither")
     assert tab.visible("#outcome p") == ["You predicted: Neither ✗ wrong", f"The truth: {HOSTILE}"]
 
@@ -97,7 +97,7 @@ def test_by_mouse_with_text_that_looks_like_markup(qapp, tab, write, tmp_path):
         assert tab.visible('[aria-pressed="true"]') == [button]
         assert tab.visible("summary").count("Counts") == (2 if button == HOSTILE else 0)
         pictures.append(tab.visible("img", "src")[-1])
-    assert len(set(pictures)) == 3
+    assert len(set(pictures)) == 4
 
     assert tab.visible("#answer p") == []
     tab.click("The answer")

@@ -26,11 +26,29 @@ from layoutviz.study.teaching.lessons import (
     read_usable_lesson,
 )
 from layoutviz.study.teaching.prediction import Prediction
+from support.depth import only_when_thorough
 
 MANUAL = (Path(__file__).parents[2] / "docs/teaching.md").read_text(encoding="utf-8")
 HALVES = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
 QUOTED_NUMBER = r"\{\s*[\d,.]+%?\s*\}"  # in braces, with no origin
 SPELT_RESULT = r"\b(two|three|four|five|six|seven|eight|nine|ten|twelve|sixteen) (misses|hits|sectors|wavefronts|times)"
+# What the engine must say of the opening state or the first try, for the lesson to teach the true cause.
+CAUSES = {
+    "lesson:conflict": "x and y evict each other",
+    "lesson:strides": "only 4 of L1's 64 sets",
+    "lesson:cache-lab": "`B[j, i]` (line 15) jumps 128 bytes",
+    "lesson:two-loops": "a, b, c and d evict each other",
+    "lesson:false-dependence": "4K aliasing",
+    "lesson:fft-columns": "only 4 of L2's 2,048 sets",
+    "lesson:in-the-way": "atomicrmw at line 7 lies between",
+    "lesson:wide-loads": "in other iterations",
+    "lesson:registers": "will spill",
+}
+
+
+def case_of(lesson):
+    is_slow = lesson.name in ("lesson:gemm", "lesson:power-of-two", "lesson:filter", "lesson:rotate")
+    return pytest.param(lesson, id=lesson.name, marks=[only_when_thorough] if is_slow else [])
 
 
 def states(lesson):
@@ -64,7 +82,7 @@ def numbers_of_set_up(evaluation):
         yield from filter(None, (gpu.lanes, gpu.sector, gpu.banks.count))
 
 
-@pytest.mark.parametrize("lesson", bundled_lessons(), ids=lambda lesson: lesson.name)
+@pytest.mark.parametrize("lesson", [case_of(lesson) for lesson in bundled_lessons()])
 def test_every_number_in_a_bundled_lesson_is_checked(lesson):
     assert isinstance(lesson, Lesson), lesson.error
     session = Session()
@@ -73,6 +91,9 @@ def test_every_number_in_a_bundled_lesson_is_checked(lesson):
     givens = {0, *(number for evaluation in evaluations for number in numbers_of_set_up(evaluation))}
     bare = {number.stated for text in lesson.prose for number in text.bare_numbers()}
     assert {float(stated.replace(",", "")) for stated in bare} <= givens
+    if cause := CAUSES.get(lesson.name):
+        reports = [evaluation.report() for evaluation in evaluations[:2]]
+        assert any(cause in said.message for report in reports for said in (*report.before.findings, *report.remarks))
     assert lesson.answer.claims and lesson.summary and any(try_.button for try_ in lesson.tries)
     assert not [text for text in lesson.prose if re.search(QUOTED_NUMBER, text.written)]
     assert not [text for text in lesson.prose if re.search(SPELT_RESULT, str(text), re.IGNORECASE)]
@@ -98,27 +119,6 @@ def test_the_lessons_cover_the_passes_and_the_published_figures():
     }
     for name, figures in published.items():
         assert figures <= {claim.stated for text in read_lesson(f"lesson:{name}").prose for claim in text.claims}
-
-
-@pytest.mark.parametrize(
-    ("name", "cause"),
-    [
-        ("conflict", "x and y evict each other"),
-        ("strides", "share 4 of 64 sets"),
-        ("cache-lab", "`B[j, i]` (line 15) jumps 128 bytes"),
-        ("two-loops", "a, b, c and d evict each other"),
-        ("false-dependence", "4K aliasing"),
-        ("fft-columns", "share 4 of 2,048 sets"),
-        ("in-the-way", "atomicrmw at line 7 lies between"),
-        ("wide-loads", "in other iterations"),
-        ("registers", "it will spill"),
-    ],
-)
-def test_the_engine_gives_the_cause_that_a_lesson_teaches(name, cause):
-    lesson = read_lesson(f"lesson:{name}")
-    is_in_a_remark = name in ("in-the-way", "wide-loads", "registers")  # of the pass that the first try runs
-    report = Session().evaluate(states(lesson)[is_in_a_remark].settings).report()
-    assert any(cause in said.message for said in (*report.before.findings, *report.remarks))
 
 
 def test_the_manuals_lesson(write):

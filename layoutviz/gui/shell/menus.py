@@ -40,7 +40,7 @@ class MenuEntry:
     text: str  # with `&` before its mnemonic
     command: Callable[[], object]
     keys: str | QKeySequence.StandardKey = ""
-    needs: Literal["nothing", "document", "code", "results"] = "nothing"
+    needs: Literal["nothing", "document", "code", "results", "lesson"] = "nothing"
 
 
 class Menus(QObject):
@@ -137,6 +137,7 @@ class Menus(QObject):
         """Enables the entries that are possible now, and names the edits that Undo and Redo would go over."""
         has = {"nothing": True, "document": document is not None, "results": results is not None}
         has["code"] = document is not None and document.is_code
+        has["lesson"] = self._docks.has_lesson
         for action, needs in self._needs.items():
             action.setEnabled(has[needs])
         edits = (document.to_undo, document.to_redo) if document else (None, None)

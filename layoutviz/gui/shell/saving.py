@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 from layoutviz.errors import LayoutvizError
 from layoutviz.folders import user_folder
 from layoutviz.gui.export import NO_PICTURE, HtmlJob, csv_bytes, figure_bytes
+from layoutviz.gui.handout import HandoutJob
 from layoutviz.gui.results.results_view import ResultsView
 from layoutviz.gui.shell.controller import Controller
 from layoutviz.gui.shell.preferences import Preferences
@@ -30,10 +31,11 @@ from layoutviz.study.live.document import RELOADING, Document, viewpoint_of, wit
 from layoutviz.study.live.remembered import Remembered
 from layoutviz.study.live.snapshot import Request, Results
 from layoutviz.study.live.typed_words import folder_of
-from layoutviz.study.projects.format import SUFFIX, is_stored
+from layoutviz.study.projects.format import LESSON_SUFFIX, SUFFIX, is_stored
 from layoutviz.study.projects.outputs import write_output
 from layoutviz.study.projects.storing import Project, read_project, write_project, write_recovery
 from layoutviz.study.settings import Settings
+from layoutviz.study.teaching.lessons import Lesson
 from layoutviz.study.views.view_flags import view_words
 from layoutviz.study.views.viewpoint import Viewpoint
 from layoutviz.targets.catalogue import is_a_file
@@ -234,7 +236,7 @@ def _shown_viewpoint(results: Results) -> Viewpoint:
 
 
 class ExportCommands(QObject):
-    """Exports the results that the view shows. The HTML report is written by a worker of its own."""
+    """Exports the results that the view shows. A worker of its own writes the HTML report, or a handout."""
 
     said = Signal(str)
     failed = Signal(str)
@@ -279,11 +281,19 @@ class ExportCommands(QObject):
             self.runner.start([HtmlJob(settings, name_of(results.scene.source), _shown_viewpoint(results), path)])
             self.said.emit(f"Writing {path}…")
 
+    def save_handout(self, lesson: Lesson | None) -> None:
+        """Writes the handout from the lesson's file, whatever the window has been set to since it was opened."""
+        assert lesson
+        suggested = lesson.path.name[: -len(LESSON_SUFFIX)] + ".html"
+        if path := ask_for_path(self._dialog_parent, "Export handout", suggested, "HTML (*.html)"):
+            self.runner.start([HandoutJob(lesson.name, path)])
+            self.said.emit(f"Writing {path}…")
+
     def _report_written(self, error: str) -> None:
         if error:
             self.failed.emit(error)
         else:
-            self.said.emit("The report is written.")
+            self.said.emit("The page is written.")
 
     def copy_command(self, verb: str) -> None:
         """Copies a command line with the shown settings. With no verb it opens the window on the same picture."""

@@ -8,8 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 
-import jinja2
-
 from layoutviz.study.teaching.handout_sheets import Sheet
 from layoutviz.study.teaching.lessons import Lesson
 
@@ -41,6 +39,8 @@ class Handout:
 
     def html(self) -> str:
         """Returns the page. Its policy lets the browser run only our own script, and fetch nothing."""
+        import jinja2  # the window should not wait for this as it starts
+
         environment = jinja2.Environment(
             autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
         )

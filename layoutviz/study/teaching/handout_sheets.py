@@ -83,9 +83,9 @@ def tab_sheet(tab: str, evaluation: Evaluation, side: Side) -> Sheet | None:
 
 
 def _counts(report: Report, figures: StageReport) -> Sheet:
-    names = report.level_figures
-    rows = [Row((level.name, *(getattr(level, name) for name in names))) for level in figures.levels_and_tlb]
-    return _table("Counts", ["level", *(name.replace("_", "-") for name in names)], rows)
+    levels = figures.levels_and_tlb
+    rows = [Row((name, *(getattr(level, name) for level in levels))) for name in report.level_figures]
+    return _table("Counts", ["", *(level.name for level in levels)], rows)
 
 
 def _accesses(figures: StageReport) -> Sheet:
