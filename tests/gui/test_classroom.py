@@ -106,9 +106,11 @@ def test_a_lesson_from_the_gallery_to_its_answer_and_its_handout(qtbot, window, 
     assert misses_after(window.gallery.lessons.cards[number]) == 4096 * 40 // 64
     assert window.view.page is window.view.pages["bytes"] and panel.isVisible()
     assert not panel.answer.isVisible() and not panel.source.isVisible() and not panel.verdict.isVisible()
+    assert "2,560" not in window.view.headline.text()
     assert panel.is_concealing and not panel.try_buttons[0].isVisible() and not panel.reveal.isEnabled()
     qtbot.mouseClick(panel.prediction.choice_buttons[2], LEFT)
     assert not panel.is_concealing and panel.outcome.text() == "✗ You predicted: 50%\nThe truth: 10%"
+    qtbot.waitUntil(lambda: "2,560" in window.view.headline.text())
     assert [misses_after(button) for button in (*panel.try_buttons, panel.restart)] == [
         4096 * n // 64 for n in (24, 4, 40)
     ]
@@ -126,6 +128,15 @@ def test_a_lesson_from_the_gallery_to_its_answer_and_its_handout(qtbot, window, 
     with qtbot.waitSignal(window.exports.runner.finished, timeout=60_000):
         export.trigger()
     assert "That makes 2,560 misses" in (tmp_path / "mine.html").read_text(encoding="utf-8")
+
+
+def test_a_lesson_with_an_error_in_its_spec_opens_and_is_mended_by_saving(qtbot, window, settling, write):
+    with qtbot.waitSignal(window.lesson.runner.answered, timeout=60_000):
+        window.open(str(write("mine.lesson.toml", (OWN % 12).replace("f32", "f33"))))
+    assert window.lesson.errors.text().startswith("mine.lesson.toml:5: ") and window.view.results is None
+    with settling():
+        write("mine.lesson.toml", OWN % 12)
+    assert window.view.results.report.before.loads == 12 and not window.banner.text()
 
 
 def heard(signal):
@@ -146,7 +157,7 @@ def test_a_guess_is_typed_or_skipped_and_then_the_tries_point_to_tabs(qtbot, sho
     assert concealing == [True, False] and panel.outcome.text() == "✓ You predicted: 18\nThe truth: 18"
     for button in (panel.try_buttons[0], panel.restart):
         qtbot.mouseClick(button, LEFT)
-    assert pointed[-3:] == ["source", "assembly", "source"] and panel.outcome.isVisible()
+    assert pointed[-3:] == ["", "assembly", ""] and panel.outcome.isVisible()
 
     panel.show_lesson(panel.lesson)
     assert panel.is_concealing and box.guess.text() == ""

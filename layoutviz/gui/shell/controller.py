@@ -416,7 +416,9 @@ class Controller(QObject):
         assert document
         if is_first:
             self._set_opening(False)
-            if not snapshot.is_readable and not document.is_unsaved:  # recovered work opens even with an error
+            # Recovered work opens even with an error. So does a lesson, whose panel lists them all.
+            _, lesson = self._opened_as
+            if not (snapshot.is_readable or document.is_unsaved or lesson):
                 self._refuse(document, snapshot)
                 return
             self._previous = None

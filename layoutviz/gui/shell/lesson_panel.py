@@ -33,7 +33,6 @@ from layoutviz.study.teaching.lessons import Lesson, LessonErrors, State, course
 
 _WIDTH, _LEAST_WIDTH = 300, 250
 _ANSWER_PAPER, _PREDICTION_PAPER = "#e6f4ea", "#e7f0fb"
-_TABS_OF_RESULTS = ("findings", "counts", "accesses", "remarks")
 _MARKS = {True: "✓ ", False: "✗ ", None: ""}  # by whether a prediction is right
 
 
@@ -218,7 +217,7 @@ class LessonPanel(QWidget):
 
     def _point(self) -> None:
         tab = self._state.points_to
-        self.points_to = "" if self.is_concealing and tab in _TABS_OF_RESULTS else tab
+        self.points_to = "" if self.is_concealing and tab != "source" else tab  # the other tabs hold figures
         self.pointed.emit(self.points_to)
 
     def _turn(self, distance: int) -> None:

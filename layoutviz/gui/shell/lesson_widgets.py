@@ -85,8 +85,9 @@ class PredictionBox(QWidget):
         self.submit = push_button("Predict", self._take_guess, takes_enter=True)
         self._guess_row = widget_with(row_of((self.guess, 1), self.submit, margins=NO_MARGINS))
         self.skip = wide_button("Skip, and show the results", partial(self.answered.emit, ""))
-        self.skip.setFlat(True)
-        self.form = widget_with(column_of(self._choices, self._guess_row, self.skip, margins=NO_MARGINS))
+        form = column_of(self._choices, self._guess_row, self.skip, margins=NO_MARGINS)
+        form.insertSpacing(form.indexOf(self.skip), 14)  # or it would pass for one more choice
+        self.form = widget_with(form)
         self.setLayout(column_of(heading_label("Predict"), self.question, self.form, margins=NO_MARGINS))
 
     @property

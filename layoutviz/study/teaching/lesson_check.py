@@ -70,7 +70,7 @@ def _report(state: State, session: Session) -> Json:
 def _placed(error: LayoutvizError, lesson: Lesson, state: State) -> InputError:
     """Returns the error at its line of an inline spec, or else at the key that it seems to be about."""
     is_inline = state.settings.text is not None and error.file == state.settings.file
-    if is_inline and error.line and (first := state.lines.get("spec")):
+    if is_inline and error.line and (first := state.lines.get("in spec")):
         return InputError(error.cause, lesson.name, first + error.line - 1)
     about = {"pass": "passes", "option": "passes", "target": "target", "level": "viewpoint", "function": "function"}
     about |= {"parameter": "args", "argument": "args", "object": "place"}

@@ -282,6 +282,10 @@ class _LessonReader:
         starts_below = re.compile(r"""\s*("{3}|'{3})\n""").match(self.file.text, offset)
         return self.file.text.count("\n", 0, starts_below.end() if starts_below else offset) + 1
 
+    def _has_real_lines(self, *keys: str | int) -> bool:
+        """Tells whether a value stands in triple quotes, so that its lines are lines of the file."""
+        return self.file.text[self.file.offset_of(*keys) :].lstrip().startswith(("'''", '"""'))
+
     def _state(self, table: SetupTable, base: State, at: Keys) -> State:
         """Returns `base`, changed as the table says.
 
@@ -291,6 +295,7 @@ class _LessonReader:
         lines = {**base.lines, "": self.file.line_of(*at)}
         if table.spec:
             settings = replace(settings, function=None, args={}, place={})
+            lines["in spec"] = self._first_line(*at, "spec") if self._has_real_lines(*at, "spec") else None
         for key in SETTING_KEYS:
             if (value := getattr(table, key, None)) not in (None, {}):
                 lines[key] = self._first_line(*at, key)
