@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from layoutviz.errors import LayoutvizError
+from layoutviz.errors import InputError, LayoutvizError, UsageError
 from layoutviz.gui.drawing.plotting import Figure
 from layoutviz.gui.export import drawn, figure_bytes, scene_for
 from layoutviz.gui.views.pictures import PICTURES
@@ -49,7 +49,10 @@ def _subject(title: str, evaluation: Evaluation, state: State, side: Side, level
         viewpoint = replace(viewpoint, level=None)
     if not evaluation.settings.passes:
         side = "before"
-    scene = replace(scene_for(evaluation, view, viewpoint), side=side)
+    try:
+        scene = replace(scene_for(evaluation, view, viewpoint), side=side)
+    except UsageError as error:  # the viewpoint names something that is not there
+        raise InputError(error.cause, state.settings.origins[0], state.lines.get("viewpoint")) from None
     return _Subject(title, evaluation, view, side, scene, state.points_to)
 
 
@@ -136,8 +139,10 @@ class _Maker:
         has_no_counterpart = tried.view == "details" and not self._lesson.settings.passes
         if has_no_counterpart or try_.state.settings == self._lesson.settings:
             return [tried]
-        shown_as = try_.state if _has_view(self._start, tried.view) else self._lesson.start
-        return [_subject(_OPENING, self._start, shown_as, "after", self._level), tried]
+        if _has_view(self._start, tried.view):
+            with suppress(InputError):  # the opening state may lack the access that the try looks at
+                return [_subject(_OPENING, self._start, try_.state, "after", self._level), tried]
+        return [_subject(_OPENING, self._start, self._lesson.start, "after", self._level), tried]
 
     def _results(self, subjects: Sequence[_Subject]) -> list[Result]:
         return [_result(subject, png, self._code) for subject, png in zip(subjects, _pictures(subjects), strict=True)]

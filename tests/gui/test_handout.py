@@ -73,6 +73,13 @@ def test_with_options_a_lesson_gives_the_report(qapp, tmp_path, capsys):
     assert "N = 8" in page and "<script" not in page and "without them, a handout" in capsys.readouterr().err
 
 
+def test_a_viewpoint_that_cannot_be_drawn_gets_its_line(qapp, write, tmp_path, capsys):
+    text = LESSON[: LESSON.index("[prediction]")] + 'view = "arrays"\nviewpoint = { colouring = "mises" }'
+    lesson = write("a.lesson.toml", text)
+    assert main(["render", str(lesson), "-o", str(tmp_path / "a.html")]) == 1
+    assert f"{lesson}:{len(text.splitlines())}: unknown colouring 'mises'" in capsys.readouterr().err
+
+
 def test_a_handout_does_not_replace_its_lesson(qapp, write, tmp_path, capsys):
     lesson = write("a.lesson.toml", LESSON)
     (tmp_path / "a.html").hardlink_to(lesson)
