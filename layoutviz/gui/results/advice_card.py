@@ -19,6 +19,7 @@ from layoutviz.gui.widgets.controls import (
     tooltip,
     widget_with,
 )
+from layoutviz.gui.widgets.fold import Fold
 from layoutviz.gui.widgets.jobs import JobRunner
 from layoutviz.gui.widgets.palette import BETTER, WORSE
 from layoutviz.gui.widgets.term_label import TermLabel
@@ -85,8 +86,9 @@ class AdviceCard(_Card):
             self.diff = PatchBox(patch)
             parts: list[QWidget] = [self.diff, *map(sentences, patch.notes)]
         else:
-            parts = [sentences(text) for text in (cure.no_patch, *cure.instructions) if text]
-            parts.append(_code_by_language(cure))
+            steps = [sentences(text) for text in (cure.no_patch, *cure.instructions) if text]
+            by_hand = widget_with(column_of(*steps, _code_by_language(cure), margins=NO_MARGINS))
+            parts = [Fold("What to change by hand", by_hand)] if steps or cure.changes else []
         for part in (*parts, sentences(f"{cure.summary} {_capitalised(cure.side_effects)}.", FAINT_INK)):
             self.column.addWidget(part)
 

@@ -250,7 +250,7 @@ class Totals(ElidedLabel):
         cycles = report.before.cycles, report.after.cycles
         if not (before and after):
             show_or_hide(
-                self, f"Predicted time: {change(cycles[0], cycles[1])} cycles" if cycles[0] and cycles[1] else ""
+                self, f"Predicted time, in cycles: {change(cycles[0], cycles[1])}" if cycles[0] and cycles[1] else ""
             )
             return
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 
 from layoutviz.gui.widgets.controls import tooltip
 from layoutviz.gui.widgets.manual_window import show_manual
-from layoutviz.gui.widgets.theme import InkLabel
+from layoutviz.gui.widgets.theme import USUAL_INK, InkLabel, shade
 from layoutviz.manual.glossary import GLOSSARY, definition, terms_in
 
 _CODE = re.compile(r"`([^`\n]+)`")
@@ -64,7 +64,7 @@ class TermLabel(InkLabel):
     def _with_links(self, prose: str) -> str:
         if not prose:
             return ""
-        ink = self.palette().color(self.foregroundRole()).name()
+        ink = shade(self._ink or USUAL_INK).name()  # the palette learns of a new theme only later
         style = f"color: {ink}; text-underline-style: dotted"
         markup, done = "", 0
         for start, end, term in terms_in(prose, self._names):

@@ -21,6 +21,7 @@ _LIGHT = {
     _Role.Text: "#1c2128", _Role.Button: "#ebebeb", _Role.ButtonText: "#1c2128", _Role.ToolTipBase: "#ffffdc",
     _Role.ToolTipText: "#1c2128", _Role.PlaceholderText: "#6e7781", _Role.Link: "#0550ae",
 }  # fmt: skip
+USUAL_INK = _LIGHT[_Role.WindowText]
 _TEXTS = (_Role.WindowText, _Role.Text, _Role.ButtonText)
 _LARGE_TYPE = 1.45
 
