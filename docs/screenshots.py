@@ -36,7 +36,7 @@ MANUAL = {
     "banks": (Settings("example:gpu-transpose", passes=("padding:pad=0,pad.tile=1",)), "banks"),
     "addresses": (Settings("example:transpose", passes=("padding:pad=8", "gep-lowering")), "graph"),
     "arrays": (PADDED, "arrays"),
-    "bytes": (Settings("example:particles"), "bytes"),
+    "bytes": (Settings("example:particles", passes=("struct-layout",)), "bytes"),
     "sharing": (Settings("example:counters"), "sharing"),
     "step": (Settings("lesson:conflict"), "step"),
     "sweep": (Settings("example:transpose", passes=("padding:pad=0",)), "sweep"),

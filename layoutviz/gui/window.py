@@ -32,6 +32,7 @@ from layoutviz.gui.shell.docks import Docks
 from layoutviz.gui.shell.gallery import Gallery
 from layoutviz.gui.shell.lesson_panel import LessonPanel
 from layoutviz.gui.shell.menus import MenuEntry, Menus
+from layoutviz.gui.shell.pass_edits import PassEdits
 from layoutviz.gui.shell.plugin_manager import PluginManager
 from layoutviz.gui.shell.preferences import Preferences
 from layoutviz.gui.shell.saving import CrashRecovery, ExportCommands, FileCommands
@@ -129,10 +130,10 @@ class MainWindow(QMainWindow):
         self.addToolBar(self.choices)
 
     def _connect_input(self) -> None:
-        controller = self.controller
-        self.pipeline.ticked.connect(controller.tick_pass)
-        self.pipeline.moved.connect(controller.move_pass)
-        self.pipeline.option_edited.connect(controller.set_option)
+        controller, pass_edits = self.controller, PassEdits(self.controller, self.view, self.banner)
+        self.pipeline.ticked.connect(pass_edits.tick_pass)
+        self.pipeline.moved.connect(pass_edits.move_pass)
+        self.pipeline.option_edited.connect(pass_edits.set_option)
         self.parameters.edited.connect(controller.set_argument)
         self.threads.edited.connect(lambda _, text: controller.set_threads(text))
         self.objects.edited.connect(controller.set_address)
@@ -149,10 +150,10 @@ class MainWindow(QMainWindow):
         self.view.picture_used.connect(controller.keep_picture)
         self.view.view_edited.connect(controller.set_viewpoint)
         self.view.top.stop_comparing.clicked.connect(controller.stop_comparing)
-        self.advice.previewed.connect(controller.preview_advice)
-        self.advice.applied.connect(controller.apply_cure)
-        self.advice.undone.connect(controller.undo_cure)
-        self.view.sweep.figure.picked.connect(controller.apply_sweep_point)
+        self.advice.previewed.connect(pass_edits.preview_advice)
+        self.advice.applied.connect(pass_edits.apply_cure)
+        self.advice.undone.connect(pass_edits.undo_cure)
+        self.view.sweep.figure.picked.connect(pass_edits.apply_sweep_point)
         self.classroom.followed.connect(self._show_document)
         self.lesson.chosen.connect(self.files.open)
         self.gallery.chosen.connect(self.files.open_again)

@@ -188,6 +188,7 @@ def test_soak(qtbot, window, write, tmp_path, monkeypatch):
     filled = {}
     for page in window.view.pages.values():
         page.fill = lambda scene, page=page, fill=page.fill: (filled.update({page: scene}), fill(scene))
+    window.preferences.shows_advice = ACTIONS >= 1000  # the short soak has no time for the searches
     monkey, sizes = Monkey(window, files), []
     with answering("Discard", "Yes"):  # to unsaved work, and to replacing an earlier export
         window.open(files[0])

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from textwrap import dedent
 
-from PySide6.QtCore import QEvent, QRect, Qt
+from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QSyntaxHighlighter, QTextCharFormat
-from PySide6.QtWidgets import QPlainTextEdit
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
 from layoutviz.gui.widgets.palette import ADDED_PAPER, REMOVED_PAPER
 from layoutviz.gui.widgets.theme import shade, theme
@@ -69,19 +69,16 @@ class PatchBox(QPlainTextEdit):
         super().__init__("\n".join(changed_lines(patch)), readOnly=True, tabChangesFocus=True)
         self.setAccessibleName("The patch")
         self.setFont(fixed_pitch())
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
         self._colours = _PatchColours(self.document())
         theme.changed.connect(self._colours.rehighlight)
 
-    def _fit_height(self) -> None:
-        metrics, margin = self.fontMetrics(), round(self.document().documentMargin())
-        room = QRect(0, 0, self.viewport().width() - 2 * margin, 0)
-        wrapped = (
-            metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, self.toPlainText()).height() // metrics.lineSpacing()
-        )
-        self.setFixedHeight(min(wrapped, _MOST_LINES) * (metrics.lineSpacing() + 1) + 2 * (self.frameWidth() + margin))
+    def heightForWidth(self, width: int) -> int:
+        metrics, edges = self.fontMetrics(), 2 * (self.frameWidth() + round(self.document().documentMargin()))
+        wrapped = metrics.boundingRect(QRect(0, 0, width - edges, 0), Qt.TextFlag.TextWordWrap, self.toPlainText())
+        return min(wrapped.height() // metrics.lineSpacing(), _MOST_LINES) * (metrics.lineSpacing() + 1) + edges
 
-    def event(self, event: QEvent) -> bool:
-        was_handled = super().event(event)
-        if event.type() in (QEvent.Type.FontChange, QEvent.Type.Resize):
-            self._fit_height()
-        return was_handled
+    def minimumSizeHint(self) -> QSize:
+        return QSize(1, 1)

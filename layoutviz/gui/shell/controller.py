@@ -16,27 +16,21 @@ from layoutviz.gui.results.results_view import ResultsView
 from layoutviz.gui.shell.answers import Answers
 from layoutviz.gui.views.pictures import PICTURES, name_of
 from layoutviz.gui.widgets.controls import Notice
-from layoutviz.pipeline.options import Option, OptionValue
 from layoutviz.readers.detect import path_of
-from layoutviz.study.advice import Suggestion
-from layoutviz.study.inputs.optimisation import with_plain_loops
-from layoutviz.study.live.applying import AppliedCure
 from layoutviz.study.live.comparison import Baseline, baseline_after_edit
 from layoutviz.study.live.document import TYPING, Document, request_for, viewpoint_of
 from layoutviz.study.live.snapshot import Request, Snapshot
 from layoutviz.study.opening import opening_state
 from layoutviz.study.projects.format import is_lesson
-from layoutviz.study.projects.pass_rows import PassRow, describe_change, with_only_ticked
 from layoutviz.study.projects.storing import Project
 from layoutviz.study.settings import Settings, parse_address, parse_number, parse_threads
-from layoutviz.study.sweep import Value, with_values
 from layoutviz.study.teaching.lessons import Lesson, read_usable_lesson
 from layoutviz.study.views.choosing import OF_SOME_INPUTS
 from layoutviz.study.views.requests.picture import Pick
 from layoutviz.study.views.viewpoint import Scene
 
 # Positions in the trace mean nothing once the settings have changed, so these fields of the request are then reset.
-_FROM_THE_START: dict[str, Any] = {
+FROM_THE_START: dict[str, Any] = {
     "first_window": 0, "sets_start": None, "sets_region": None, "merge_start": None, "access": None, "request": None,
     "local_pick": Pick(), "global_pick": Pick(),
 }  # fmt: skip
@@ -147,7 +141,7 @@ class Controller(QObject):
         """Begins a new document in the project's state."""
         self._view.choose_view(project.view or self._view.view_name)
         request = replace(request_for(project, self._view.picture_source), previous_settings=previous_settings)
-        request = replace(request, baseline=self._pinned, may_choose_function=may_choose_picture)
+        request = replace(request, baseline=self.pinned, may_choose_function=may_choose_picture)
         self._previous = self.shown_document
         self.document = Document(request, project.path, is_recovered=is_recovered)
         self._may_choose_picture, self._opened_as = may_choose_picture, (None, None)
@@ -174,18 +168,19 @@ class Controller(QObject):
 
     # Edits. `what` names the edit in the Undo menu.
 
-    def _edit(self, what: str, *, continues: bool = False, **changes: Any) -> None:
+    def edit(self, what: str, *, continues: bool = False, **changes: Any) -> None:
+        """Changes fields of the request."""
         if self.document:
             self.document.record(replace(self.document.request, **changes), what, continues=continues or _is_dragging())
             self._submit()
 
     def edit_settings(self, what: str, **changes: Any) -> None:
         if self.request:
-            settings, baseline = replace(self.request.settings, **changes), self._baseline_after(what)
+            settings, baseline = replace(self.request.settings, **changes), self.baseline_after(what)
             if settings.function != self.request.settings.function:  # another function is another subject
-                baseline = self._pinned
+                baseline = self.pinned
             if settings != self.request.settings:
-                self._edit(what, settings=settings, baseline=baseline, **_FROM_THE_START)
+                self.edit(what, settings=settings, baseline=baseline, **FROM_THE_START)
             else:
                 self._submit()
 
@@ -238,12 +233,12 @@ class Controller(QObject):
             self.edit_settings(TYPING, text=self.document.draft_of(text))
 
     def set_level(self, name: str | None) -> None:
-        self._edit("the level", level=name, **_RESET_BY["level"])
+        self.edit("the level", level=name, **_RESET_BY["level"])
 
     def set_viewpoint(self, field: str, value: object) -> None:
         """Sets a field of the request that says what is shown, such as `picture` or `step`."""
         what = "turning the page" if field == "picture" else f"the view's {field.replace('_', ' ')}"
-        self._edit(what, continues=field == "step", **{field: value}, **_RESET_BY.get(field, {}))
+        self.edit(what, continues=field == "step", **{field: value}, **_RESET_BY.get(field, {}))
 
     def keep_picture(self) -> None:
         """Stops the worker from choosing the picture, since the user has settled on one."""
@@ -252,72 +247,11 @@ class Controller(QObject):
             if self._answers.is_open:
                 self.show_and_submit()
 
-    # Edits of the passes. A position is among the document's rows.
-
-    def _rows(self) -> list[PassRow]:
-        return list(self.document.rows) if self.document else []
-
-    def _set_rows(self, rows: Sequence[PassRow]) -> None:
-        self._edit(describe_change(self._rows(), rows), rows=tuple(rows), baseline=self._pinned)
-
-    def tick_pass(self, position: int, is_ticked: bool) -> None:
-        if rows := self._rows():
-            rows[position] = replace(rows[position], enabled=is_ticked)
-            self._set_rows(rows)
-
-    def move_pass(self, position: int, places_down: int) -> None:
-        if rows := self._rows():
-            rows.insert(max(position + places_down, 0), rows.pop(position))
-            self._set_rows(rows)
-
-    def set_option(self, position: int, option: Option, value: OptionValue) -> None:
-        if self.document and (rows := self._rows()):
-            rows[position] = rows[position].edited(option, value, self.document.form_at(position).all_values)
-            self._set_rows(rows)
-
-    def preview_advice(self, advised: Baseline, passes: Sequence[str]) -> None:
-        """Ticks these passes alone, at the level of optimisation for which they were advised. None ends a preview."""
-        settings = with_plain_loops(advised.settings) if passes else advised.settings
-        self._edit("the advice", settings=settings, rows=with_only_ticked(self._rows(), passes), baseline=self._pinned)
-
-    def apply_cure(self, advised: Baseline, cure: Suggestion) -> None:
-        """Changes the user's text, and compares it with the original. The passes are unticked: it does their work."""
-        if not (document := self.flushed_document()) or self.is_opening:
-            return
-        settings = replace(document.request.settings, compiler_flags=advised.settings.compiler_flags)
-        rows, baseline = with_only_ticked(self._rows(), ()), self._baseline_after(TYPING, advised)
-        request = replace(document.request, settings=settings, rows=rows, baseline=baseline, **_FROM_THE_START)
-        try:
-            is_written = document.apply(cure, request)
-        except LayoutvizError as error:
-            self._banner.say(f"Not applied: {error}")
-            return
-        if is_written:
-            self.files_written.emit()
-        self._view.forget()
-        self.show_and_submit()
-
-    def undo_cure(self, applied: AppliedCure) -> None:
-        if self.document:
-            self.go(-self.document.steps_back_to_before(applied))
-
-    def apply_sweep_point(self, values: dict[str, Value]) -> None:
-        if not (results := self._view.results):
-            return
-        try:
-            target = results.scene.target
-            settings = with_values(results.settings, values, varies_threads=results.can_vary_threads, target=target)
-        except LayoutvizError as error:
-            self._banner.say(str(error))
-        else:
-            rows = with_only_ticked(self._rows(), settings.passes)
-            what = "the sweep's point"
-            self._edit(what, settings=settings, rows=rows, baseline=self._baseline_after(what), **_FROM_THE_START)
-
     # What the present state is compared with
 
     @property
-    def _pinned(self) -> Baseline | None:
+    def pinned(self) -> Baseline | None:
+        """The baseline, if it is one that every edit keeps."""
         baseline = self.request and self.request.baseline
         return baseline if baseline and baseline.is_pinned else None
 
@@ -326,20 +260,21 @@ class Controller(QObject):
         results = None if self.is_opening else self._view.results
         return results.as_baseline if results else None
 
-    def _baseline_after(self, what: str, shown: Baseline | None = None) -> Baseline | None:
+    def baseline_after(self, what: str, shown: Baseline | None = None) -> Baseline | None:
+        """Returns what to compare with after this edit. `shown` stands in for the state on the screen."""
         assert self.request
         results = self._view.results
         is_in_use = results is None or results.comparison is not None or _is_dragging()
-        present = self.request.baseline if is_in_use else self._pinned
+        present = self.request.baseline if is_in_use else self.pinned
         return baseline_after_edit(present, shown or self._shown_state, what)
 
     def pin(self) -> None:
         """Makes what is on the screen the first side of every comparison, whatever is edited or opened next."""
         if shown := self._shown_state:
-            self._edit("pinning", baseline=replace(shown, is_pinned=True))
+            self.edit("pinning", baseline=replace(shown, is_pinned=True))
 
     def stop_comparing(self) -> None:
-        self._edit("ending the comparison", baseline=None)
+        self.edit("ending the comparison", baseline=None)
 
     # Changes of the whole state
 
@@ -384,7 +319,7 @@ class Controller(QObject):
     def start_over(self) -> None:
         """Has everything worked out again, because files on the disk have changed."""
         if self.document:
-            self.document.amend(baseline=self._baseline_after(TYPING))
+            self.document.amend(baseline=self.baseline_after(TYPING))
         self._view.forget()
         self.show_and_submit()
 
