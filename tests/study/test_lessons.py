@@ -32,6 +32,7 @@ MANUAL = (Path(__file__).parents[2] / "docs/teaching.md").read_text(encoding="ut
 HALVES = re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1]
 QUOTED_NUMBER = r"\{\s*[\d,.]+%?\s*\}"  # in braces, with no origin
 SPELT_RESULT = r"\b(two|three|four|five|six|seven|eight|nine|ten|twelve|sixteen) (misses|hits|sectors|wavefronts|times)"
+SLOW = ("gemm", "power-of-two", "filter", "rotate", "cache-lab", "registers", "one-field")
 # What the engine must say of the opening state or the first try, for the lesson to teach the true cause.
 CAUSES = {
     "lesson:conflict": "x and y evict each other",
@@ -47,7 +48,7 @@ CAUSES = {
 
 
 def case_of(lesson):
-    is_slow = lesson.name in ("lesson:gemm", "lesson:power-of-two", "lesson:filter", "lesson:rotate")
+    is_slow = lesson.name.removeprefix("lesson:") in SLOW
     return pytest.param(lesson, id=lesson.name, marks=[only_when_thorough] if is_slow else [])
 
 
