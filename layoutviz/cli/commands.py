@@ -147,7 +147,7 @@ def report(options: Namespace) -> int:
         print(_json(result))
     else:
         file = "<stdin>" if options.file == "-" else options.file
-        steps = next_steps.after_report(result, _typed(options))
+        steps = next_steps.after_report(result, _typed(options), evaluation.functions)
         _say(report_text(result, file, evaluation.target, steps, verbose=options.verbose))
     figures = {name: _figure(result.after, name) for name, _ in limits}
     exceeded = [f"{name} is {figures[name]:,}, above {limit:,}" for name, limit in limits if figures[name] > limit]

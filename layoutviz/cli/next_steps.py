@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from layoutviz.study.inputs.functions import FunctionInfo
 from layoutviz.study.reports.report import Report
 from layoutviz.study.settings import Settings
 
@@ -12,7 +14,7 @@ if TYPE_CHECKING:
     from layoutviz.study.advice import Advice
 
 
-def after_report(report: Report, given: Settings) -> list[str]:
+def after_report(report: Report, given: Settings, functions: Sequence[FunctionInfo]) -> list[str]:
     given = replace(given, budget=None)  # it means something else to the other commands, or nothing
     if report.idle_loops:  # its own message says what to do
         return []
@@ -20,6 +22,10 @@ def after_report(report: Report, given: Settings) -> list[str]:
         return _step("To see the causes, leave out --misses-only", given.command("report"))
     if report.function is None:  # a recorded trace has no code to change
         return _step("To see the accesses in the window", given.command(""))
+    others = [function for function in functions[1:] if function.depth and function.symbol != "main"]
+    if others and not (given.function or given.passes or report.before.findings):  # the default may be the wrong one
+        other = replace(given, function=others[0].symbol, args={}, place={}, data={})
+        return _step(f"To look at {others[0].name}, which has loops too", other.command("report"))
     if not any(remark.kind == "applied" for remark in report.remarks):
         purpose = "To rank the fixes by their gain" if report.before.findings else "To see whether any change helps"
         return _step(purpose, replace(given, passes=()).command("advise"))

@@ -76,6 +76,7 @@ def figure_bytes(figure: Figure, heading: list[str], *, as_svg: bool, to_its_lef
 
 def csv_bytes(page: Page[Figure], scene: Scene) -> bytes:
     """Returns the page's figures as CSV. A page with none of its own gives the table of accesses."""
+    scene = replace(scene, has_passes=True)  # a program that reads it finds both sides, even if they are equal
     return csv_text(page.table(scene) or access_rows(scene.report)).encode()
 
 

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from layoutviz.cli.main import main
+from support.studies import needs_clang
 
 SMALL = ["example:transpose", "--arg", "N=32", "--cache", "2K:2:64"]
 
@@ -63,3 +64,12 @@ def test_on_a_terminal_it_fits_the_screen(printed, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     lines = printed("report", "example:transpose").splitlines()
     assert len(lines) <= 24 and max(map(len, lines)) <= 80
+
+
+@needs_clang
+def test_a_harmless_default_function_points_to_another_with_loops(printed, write):
+    source = """float grid[64][1024];
+void fill(void) { for (int i = 0; i < 64; i++) for (int j = 0; j < 16; j++) grid[i][j] = 1; }
+void walk(void) { for (int j = 0; j < 16; j++) for (int i = 0; i < 64; i++) grid[i][j] += 1; }
+"""
+    assert "--function walk" in printed("report", str(write("two.c", source)))
