@@ -6,7 +6,9 @@ from typing import Literal
 
 import platformdirs
 
-Kind = Literal["settings", "lessons", "plugins", "recovery", "unpacked", "compiled", "machine-code", "traces"]
+Kind = Literal[
+    "settings", "lessons", "plugins", "recovery", "replaced", "unpacked", "compiled", "machine-code", "traces"
+]
 
 
 def user_folder(kind: Kind) -> Path:

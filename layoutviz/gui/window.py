@@ -28,6 +28,7 @@ from layoutviz.gui.shell.answers import Answers, WorkStatus
 from layoutviz.gui.shell.capturing import CaptureCommands
 from layoutviz.gui.shell.classroom import Classroom
 from layoutviz.gui.shell.controller import Controller
+from layoutviz.gui.shell.copy_notice import CopyNotice
 from layoutviz.gui.shell.docks import Docks
 from layoutviz.gui.shell.gallery import Gallery
 from layoutviz.gui.shell.lesson_panel import LessonPanel
@@ -67,6 +68,7 @@ class MainWindow(QMainWindow):
         self.controller = Controller(self, self.answers, self.view, self.editor, self.banner)
         self.open = self.controller.open  # for the command line and for scripts
         self.files = FileCommands(self, self.controller, self.preferences, self.notice)
+        self.copies = CopyNotice(self, self.controller, self.files, self.copy_notice)
         self.recovery = CrashRecovery(self, self.controller, self.notice, self.files.may_leave)
         self.captures = CaptureCommands(self, self.controller, self.preferences, self.run_notice, self.files.open)
         self.sources = SourceCommands(self, self.controller, self.next_step, self.captures.reveal, self._show_flags)
@@ -106,6 +108,7 @@ class MainWindow(QMainWindow):
     def _build_widgets(self) -> None:
         self.choices = ChooserBar()
         self.notice = Notice(WARNING_INK, WARNING_PAPER)
+        self.copy_notice = Notice(WARNING_INK, WARNING_PAPER)
         self.run_notice = Notice(WARNING_INK, WARNING_PAPER)  # about a captured program that still runs
         self.next_step = Notice(WARNING_INK, WARNING_PAPER)
         self.banner = Notice(ERROR_INK, ERROR_PAPER)
@@ -125,7 +128,7 @@ class MainWindow(QMainWindow):
         self.pages = QStackedWidget()
         for page in (self.gallery, self.view, self._blank):
             self.pages.addWidget(page)
-        notices = self.notice, self.run_notice, self.next_step, self.banner
+        notices = self.notice, self.copy_notice, self.run_notice, self.next_step, self.banner
         self.setCentralWidget(NoticeLayer(self.pages, notices, at_foot_of=self.view))
         self.addToolBar(self.choices)
 
@@ -293,6 +296,7 @@ class MainWindow(QMainWindow):
         self.menus.refresh(
             document, self.view.results if document else None, is_concealing=self.classroom.is_concealing
         )
+        self.copies.follow(shown)
         # Qt puts its mark for unsaved work in place of [*].
         self.setWindowTitle(f"{shown.name.replace('[*]', '[*][*]')}[*] – layoutviz" if shown else "layoutviz")
         self.setWindowModified(bool(shown and shown.is_unsaved))

@@ -60,6 +60,8 @@ class Settings:
     drafts: tuple[tuple[Path, bytes], ...] = ()  # likewise for any source files and headers, by their real paths
     more_files: tuple[str, ...] = ()  # sources or IR that are linked with `file`
     threads: int | None = None  # of a parallel region that does not fix their number
+    # Where a project's own copies are read: the user's file that each was made from, by the copy's path.
+    originals: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
     whole_files: bool = False  # also read the code that the function does not reach, as `emit` must
     # Files that no result depends on any more, but that must not be written over: a project, a lesson, piped input.
     origins: tuple[str, ...] = field(default=(), compare=False, repr=False)

@@ -116,9 +116,9 @@ def test_a_file_that_changes_reloads_but_never_over_unsaved_text(qtbot, window, 
         retype(qtbot, window, "64", "32")
     with settling():
         path.write_text(SPEC.replace("256", "100"))
-    assert (loads(window), window.notice.isVisible()) == (32 * 32, True)
+    assert (loads(window), window.copy_notice.isVisible()) == (32 * 32, True)
     with settling():
-        qtbot.mouseClick(window.notice.buttons["Take the file's"], LEFT)
+        qtbot.mouseClick(window.copy_notice.buttons["Use the file"], LEFT)
     assert (loads(window), "N = 100" in window.editor.text) == (100 * 100, True)
     with settling():
         press(window, "Ctrl+Z")

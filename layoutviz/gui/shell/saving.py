@@ -61,6 +61,7 @@ class FileCommands(QObject):
     said = Signal(str)
     failed = Signal(str)
     reloaded = Signal()
+    saved = Signal()  # the text or the project
 
     def __init__(self, parent: QWidget, controller: Controller, preferences: Preferences, notice: Notice) -> None:
         super().__init__(parent)
@@ -151,7 +152,7 @@ class FileCommands(QObject):
         if not (document := self._controller.flushed_document()):
             return False
         had_draft = document.has_draft
-        if had_draft and not self._save_text(document, Path(document.file)):
+        if had_draft and not self.save_text(document, Path(document.file)):
             return False
         if document.project:
             return self._save_project(document, document.project)
@@ -173,13 +174,13 @@ class FileCommands(QObject):
         if document and document.text is not None:
             old = path_of(document.file)
             path = ask_for_path(self._dialog_parent, "Save text", old.name, f"Input (*{old.suffix})")
-            if path and self._save_text(document, path):
+            if path and self.save_text(document, path):
                 project = self._controller.project
-                settings = replace(project.settings, file=str(path), text=None)
+                settings = replace(project.settings, file=str(path), text=None, originals={})
                 self._controller.start(replace(project, settings=settings, path=None))
                 self._preferences.note_recent(str(path))
 
-    def _save_text(self, document: Document, path: Path) -> bool:
+    def save_text(self, document: Document, path: Path) -> bool:
         try:
             document.write_text(path)
         except LayoutvizError as error:
@@ -188,7 +189,7 @@ class FileCommands(QObject):
         self.watcher.accept(document.file)
         if document.follow_disk():
             self._controller.show_and_submit()
-        self._notice.say("")
+        self.saved.emit()
         self.said.emit(f"Saved {path}")
         return True
 
@@ -201,6 +202,7 @@ class FileCommands(QObject):
         document.mark_saved(path)
         self._controller.changed.emit()
         self._preferences.note_recent(str(path))
+        self.saved.emit()
         self.said.emit(f"Saved {path}")
         if left_out:
             text = (
@@ -219,13 +221,11 @@ class FileCommands(QObject):
         if document.follow_disk() and not had_draft:
             document.record(with_text(document.request, None), RELOADING)
             document.end_gesture()
-        elif document.has_draft:
-            offers = {"Keep my text": None, "Take the file's": self._drop_draft}
-            self._notice.say(f"{Path(document.file).name} on the disk differs from your unsaved text.", offers)
         self._controller.start_over()
         self.reloaded.emit()
 
-    def _drop_draft(self) -> None:
+    def drop_draft(self) -> None:
+        """Goes back to the file's text, as a step that can be undone."""
         self._controller.edit_settings(RELOADING, text=None)
         self._controller.show_and_submit()
 

@@ -11,7 +11,7 @@ import base64
 import hashlib
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from layoutviz.errors import InputError
@@ -19,7 +19,7 @@ from layoutviz.files import decode, describe_os_error, read_bytes, write_atomica
 from layoutviz.folders import user_folder
 from layoutviz.hosting.places import has_foreign_code
 from layoutviz.readers.detect import SOURCE_SUFFIXES, kind_by_content, kind_by_suffix, path_of
-from layoutviz.readers.examples import EXAMPLE_PREFIX
+from layoutviz.readers.examples import EXAMPLE_PREFIX, is_bundled
 from layoutviz.readers.recorded import Recording
 from layoutviz.study.projects.format import Enclosure
 
@@ -111,6 +111,16 @@ def found_again(enclosures: Sequence[Enclosure], home: Path) -> dict[str, str]:
                 raise describe_os_error(error, path.parent) from None
             write_atomically(path, data)
     return files
+
+
+def originals_of(enclosures: Sequence[Enclosure], files: Mapping[str, str], home: Path) -> dict[str, str]:
+    """Returns the user's file that each unpacked copy was made from. `files` is what `found_again` returned."""
+    originals = {}
+    for enclosure in enclosures:
+        file, original = files[enclosure.name], linked(enclosure.path, home)
+        if is_unpacked(file) and enclosure.path and not (is_bundled(original) or is_unpacked(original)):
+            originals[file] = original
+    return originals
 
 
 def is_unpacked(file: str) -> bool:

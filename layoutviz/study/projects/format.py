@@ -99,6 +99,7 @@ class ProjectRecovery(msgspec.Struct, omit_defaults=True):
 
     project: str | None = None
     draft: str | None = None
+    originals: dict[str, str] = {}  # as in `Settings`
 
 
 class ProjectFile(msgspec.Struct, omit_defaults=True):

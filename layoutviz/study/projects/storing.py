@@ -29,6 +29,7 @@ from layoutviz.study.projects.enclosing import (
     is_target,
     link,
     linked,
+    originals_of,
     safe_name,
 )
 from layoutviz.study.projects.format import (
@@ -92,7 +93,7 @@ def _encoded(tables: ProjectFile) -> bytes:
     return tomli_w.dumps(msgspec.to_builtins(tables), multiline_strings=True).encode(errors="replace")
 
 
-def _with_paths(words: Sequence[str], move: Callable[[Path], str | Path]) -> list[str]:
+def with_paths(words: Sequence[str], move: Callable[[Path], str | Path]) -> list[str]:
     """Returns the flags with `move` applied to each file or folder that they name."""
     flags = parse_flags(words)
     return [str(type(flag)(Path(move(flag.path))) if isinstance(flag, PathFlag) else flag) for flag in flags]
@@ -124,14 +125,14 @@ def _enclose_input(tables: ProjectFile, settings: Settings, home: Path) -> None:
         else:
             tables.input.include_flags.append(flag.prefix + name(path))
     other_flags = spell_flags(flag for flag in flags if flag not in used)
-    tables.input.compiler_flags = _with_paths(other_flags, lambda path: link(str(path), home))
+    tables.input.compiler_flags = with_paths(other_flags, lambda path: link(str(path), home))
 
 
 def _name_input(tables: ProjectFile, settings: Settings, home: Path) -> list[str]:
     """Refers to a database or a folder where it lies, since that stands for a whole tree. Returns those names."""
     names = [link(file, home) for file in settings.files]
     tables.input.file, *tables.input.more_files = names
-    tables.input.compiler_flags = _with_paths(settings.compiler_flags, lambda path: link(str(path), home))
+    tables.input.compiler_flags = with_paths(settings.compiler_flags, lambda path: link(str(path), home))
     return names
 
 
@@ -150,6 +151,9 @@ def write_project(project: Project, path: Path) -> list[str]:
     if is_a_file(settings.target):
         tables.files.append(enclosed(f"target/{Path(settings.target).name}", settings.target, home, is_target))
         tables.target.name = tables.files[-1].name
+    for enclosure in tables.files:  # a copy goes on naming its original, and not the place where it was unpacked
+        if original := settings.originals.get(linked(enclosure.path, home)):
+            enclosure.path = link(original, home)
     write_output(path, _encoded(tables), settings, saves="project")
     return only_named + [file.path for file in tables.files if file.text is None and file.base64 is None]
 
@@ -159,10 +163,11 @@ def write_recovery(project: Project, path: Path) -> None:
     tables, settings = _tables(project), project.settings
     tables.input.file = settings.file if settings.file.startswith(EXAMPLE_PREFIX) else os.path.abspath(settings.file)
     tables.input.more_files = [os.path.abspath(file) for file in settings.more_files]
-    tables.input.compiler_flags = _with_paths(settings.compiler_flags, os.path.abspath)
+    tables.input.compiler_flags = with_paths(settings.compiler_flags, os.path.abspath)
     tables.data = {name: os.path.abspath(file) for name, file in tables.data.items()}
     tables.target.name = os.path.abspath(settings.target) if is_a_file(settings.target) else settings.target
-    tables.recovery = ProjectRecovery(str(project.path.absolute()) if project.path else None, settings.text)
+    project_file = str(project.path.absolute()) if project.path else None
+    tables.recovery = ProjectRecovery(project_file, settings.text, dict(settings.originals))
     write_atomically(path, _encoded(tables))
 
 
@@ -199,8 +204,8 @@ def read_project(path: Path, *, is_recovery: bool = False) -> Project:
     root = os.path.normpath(Path(located_input(given.file), *upwards))
     enclosed_flags = [*(f"-I{name}" for name in given.include_folders), *given.include_flags]
     try:
-        flags = _with_paths(enclosed_flags, lambda path: Path(root, *path.parts[1:]))
-        flags += _with_paths(given.compiler_flags, lambda path: os.path.normpath(home / path))
+        flags = with_paths(enclosed_flags, lambda path: Path(root, *path.parts[1:]))
+        flags += with_paths(given.compiler_flags, lambda path: os.path.normpath(home / path))
     except UsageError as error:
         raise file.error(error.cause, "input", "compiler_flags") from None
     rows = tuple(PassRow(entry.name, entry.enabled, entry.options) for entry in passes)
@@ -224,6 +229,7 @@ def read_project(path: Path, *, is_recovery: bool = False) -> Project:
         all_groups=given.all_groups,
         text=recovery.draft,
         origins=(str(path.absolute()), *(linked(enclosure.path, home) for enclosure in enclosures)),
+        originals=recovery.originals or originals_of(enclosures, files, home),
     )
     project = Project(settings, rows, view.name, {key: getattr(view, key) for key in VIEW_FIELDS}, path)
     if is_recovery:
