@@ -13,10 +13,11 @@ _TERM_DEPTH = 3
 
 # A term is recognised by its heading, in the singular or the plural. These have other wordings, or are everyday words
 # too: "line 12" is not a cache line, and "set it under Launch" names no set.
-_AFTER_A_COUNT = r"(?:(?<=\d )|(?<=\bone )|(?<=\beach )|(?<=\bsame )|(?<=\bfew )|(?<=\ba )|(?<=\bother ))"
+_BEFORE_A_NOUN = (r"\d", r"\ba", r"\bone", r"\beach", r"\bsame", r"\bfew", r"\bother", r"\bdifferent")
+_AS_A_NOUN = "|".join(f"(?<={word} )" for word in _BEFORE_A_NOUN)
 _WORDINGS = {
     "cache-line": r"(?:cache )?(?<!source )(?<!command )lines?(?! \d| of (?:code|source))",
-    "set": rf"cache sets?|{_AFTER_A_COUNT}sets?",
+    "set": rf"cache sets?|(?:{_AS_A_NOUN})sets?",
     "way": r"(?<=\d[ -])ways?",
     "cache-level": r"cache levels?|L[1-4]",
     "compulsory-miss": r"compulsory miss(?:es)?|first touch(?:es)?",
