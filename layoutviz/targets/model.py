@@ -244,7 +244,7 @@ class Target:
         return replace(
             self,
             name=HAND_MADE,
-            title="Hand-made caches",
+            title="a hand-made target",
             based_on=base,
             caches=caches,
             figures=tuple(figures),

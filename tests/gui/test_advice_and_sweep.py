@@ -71,7 +71,7 @@ def click(qtbot, figure, x, y):
     qtbot.mouseClick(figure.viewport(), LEFT, pos=figure.mapFromScene(figure.plot.vb.mapViewToScene(QPointF(x, y))))
 
 
-def test_a_curve_shows_the_cliff_and_a_map_applies_its_point(qtbot, window, settling):
+def test_a_curve_shows_the_cliff_a_map_applies_its_point_and_a_sweep_can_be_cancelled(qtbot, window, settling):
     with settling():
         window.open(PLAIN)
     with qtbot.waitSignal(window.view.sweep.runner.finished, timeout=60_000):
@@ -84,11 +84,7 @@ def test_a_curve_shows_the_cliff_and_a_map_applies_its_point(qtbot, window, sett
         click(qtbot, sweep.figure, 1, 2)
     assert window.view.results.report.after.objects[0].shape == [128, 136]
 
-
-def test_a_sweep_can_be_cancelled(qtbot, window, settling):
-    with settling():
-        window.open(PLAIN)
-    sweep = run_sweep(qtbot, window, ("N", "100000:100100"))
+    run_sweep(qtbot, window, ("N", "100000:100100"))
     assert (sweep.button.text(), sweep.progress.isVisible()) == ("Cancel", True)
     qtbot.mouseClick(sweep.button, LEFT)
     assert (sweep.button.text(), len(multiprocessing.active_children())) == ("Run", 1)

@@ -27,7 +27,7 @@ def test_the_window_and_a_saved_target_name_no_chip(window, settling, tmp_path, 
     with settling():
         window.caches.buttons["Remove the last"].click()
     assert window.choices.target.currentText() == "hand-made"
-    assert window.view.caveat.text().startswith("Hand-made caches")
+    assert "a hand-made target" in window.view.caveat.text() and not claims_on_the_chip(window.view.caveat.text())
     table = window.findChild(TargetFigures)
     table.show_target(window.view.results.scene.target)
     sources = [table.topLevelItem(row).text(2) for row in range(table.topLevelItemCount())]
@@ -52,4 +52,4 @@ def test_reports_and_exports_name_no_chip(qapp, capsys, tmp_path):
     for name in ("a.svg", "a.html"):
         assert main(["render", *SMALL, "-o", str(tmp_path / name)]) == 0
         texts.append(re.sub(r"base64,[^\"]*", "", (tmp_path / name).read_text(encoding="utf-8")))
-    assert all("Hand-made caches" in text and not claims_on_the_chip(text) for text in texts)
+    assert all("a hand-made target" in text and not claims_on_the_chip(text) for text in texts)

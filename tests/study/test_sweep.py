@@ -62,7 +62,7 @@ def test_on_a_dask_cluster():
     assert misses(sweep) == [alone(127, 0), alone(128, 0)]
 
 
-def test_the_command_prints_json_and_csv_and_keeps_going_past_a_bad_point():
+def test_the_command_prints_json_and_csv_and_keeps_going_past_a_bad_point(capsys):
     rows = json.loads(
         run_cli("sweep", "example:transpose", "--vary", "N=0:2", "--vary", "target=zen4,apple-m1", "--json").stdout
     )["rows"]
@@ -70,9 +70,8 @@ def test_the_command_prints_json_and_csv_and_keeps_going_past_a_bad_point():
         (0, None, True),
         (1, "apple-m1", False),
     ]
-    table = list(
-        csv.DictReader(run_cli("sweep", "example:transpose", "--vary", "N=255:257", "--csv").stdout.splitlines())
-    )
+    assert main(["sweep", "example:transpose", "--vary", "N=255:257", "--csv"]) == 0
+    table = list(csv.DictReader(capsys.readouterr().out.splitlines()))
     assert [(row["N"], row["l1.conflict"]) for row in table] == [("255", "0"), ("256", "57344"), ("257", "0")]
 
 

@@ -99,7 +99,9 @@ class SweepFigure(Figure):
         height = rows[0] if rows else self._figures[0, column]
         if np.isfinite(height):
             self.ring.setData([column], [height])
-            self.caption.show_text("with the passes in use. Ringed: as it is now. Click a point to apply it.", self._name)
+            self.caption.show_text(
+                "with the passes in use. Ringed: as it is now. Click a point to apply it.", self._name
+            )
 
     def _point_at(self, position: QPointF) -> tuple[dict[str, Value], float] | None:
         """Returns the settings' values and the figure at the nearest point, or None outside the plot."""
