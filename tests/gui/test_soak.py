@@ -161,7 +161,7 @@ def check_screen(qtbot, window, filled):
             fresh.results.report.before.levels,
             fresh.results.report.after.levels,
         )
-        assert filled[window.view.page] is shown.scene
+        assert filled[window.view.page].data is shown.scene.data
         assert window.controller.request.rows == tuple(form.row for form in fresh.forms)
         cards = [(card.name, card.tick.isChecked()) for card in window.pipeline.cards]
         assert cards == [(form.row.name, form.row.enabled) for form in fresh.forms]
