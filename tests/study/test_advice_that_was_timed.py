@@ -40,7 +40,10 @@ def test_padding_sixteen_streams_promises_little():
     assert predicted("sixteen_planes.c", "padding") < 2  # it ran at 1.3×
 
 
-@pytest.mark.parametrize(("name", "least"), [("column_sums_small.c", 8), ("z_sweep_128.c", 30), ("transpose_256.c", 8)])
+@pytest.mark.parametrize(
+    ("name", "least"),
+    [("column_sums_small.c", 8), pytest.param("z_sweep_128.c", 30, marks=only_when_thorough), ("transpose_256.c", 8)],
+)
 def test_the_loops_are_changed_where_that_ran_fastest(name, least):
     best = opened(name).advise().advice[0]
     assert {"interchange", "tile"} & set(pass_names(best))
@@ -90,3 +93,14 @@ def test_small_tiles_that_made_a_transpose_through_memory_slower_are_not_advised
     }"""
     study = layoutviz.load(write("f.c", source), args={"rows": 2300, "columns": 1900}, target="zen4")
     assert not any("tile" in pass_names(suggestion) for suggestion in study.advise().advice)
+
+
+def test_a_short_inner_loop_over_planes_does_not_hide_the_walk_down_a_column(write):
+    source = """float planes[3][256][1024];
+void brighten(int count, int rows) {
+  for (int c = 0; c < count; c++) for (int x = 0; x < 32; x++) for (int y = 0; y < rows; y++) planes[c][y][x] += 1;
+}
+"""
+    study = layoutviz.load(write("planes.c", source), args={"count": 3, "rows": 256}, target="zen4")
+    report = study.add_pass("interchange:order=x/y/c").report()
+    assert report.before.cycles / report.after.cycles < 1.15  # on a Zen 4, that order ran at 0.44× in a rotation

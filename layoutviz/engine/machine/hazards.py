@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from math import gcd
 from typing import TypeVar
 
 import numpy as np
@@ -37,6 +38,8 @@ from layoutviz.engine.streams.series import Folded, by_regularity, unrolled
 
 _STENCIL_REACH = 8  # strides
 _WORD_BYTES = 8
+_SHORT_WALK = 8  # addresses
+_LEAST_JUMP = 128  # bytes
 _STRIDE_SAMPLE = 20_000  # accesses of each site
 
 _Piece = TypeVar("_Piece", bound=Folded)
@@ -48,6 +51,9 @@ class AccessWalk:
 
     stride: int
     length: int
+    # If it is short, and the loop round it jumps too, as over three planes for each pixel of a column: the two as one
+    # walk, with the step that all their addresses have in common.
+    with_outer_loop: AccessWalk | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -231,4 +237,10 @@ def _walk(addresses: Ints) -> AccessWalk | None:
         return None
     breaks = np.flatnonzero(np.concatenate([[True], ~on_walk, [True]]))
     longest = int(np.diff(breaks).argmax())
-    return AccessWalk(stride, len(distinct(addresses[breaks[longest] : breaks[longest + 1]])))
+    walk = AccessWalk(stride, len(distinct(addresses[breaks[longest] : breaks[longest + 1]])))
+    if walk.length > _SHORT_WALK or abs(stride) < _LEAST_JUMP:
+        return walk
+    outer = _walk(addresses[breaks[:-1]])
+    if outer is None or (common_step := gcd(stride, outer.stride)) < _LEAST_JUMP:
+        return walk
+    return replace(walk, with_outer_loop=AccessWalk(common_step, walk.length * outer.length))

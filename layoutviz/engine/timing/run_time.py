@@ -156,8 +156,11 @@ class _SitePricer:
     def _habits(self, site: int, part: CoreTime) -> Habits:
         trace, access = self._trace, self._trace.sites[site]
         names = trace.site_objects.get(site, set())
+        walk = self._hazards.walk_of(site)
+        if walk and walk.with_outer_loop:
+            walk = walk.with_outer_loop
         return Habits(
-            walk=self._hazards.walk_of(site),
+            walk=walk,
             unforeseen=self._hazards.unforeseen.get(site, Unforeseen()),
             is_store=any(trace.sites[fellow].is_store for fellow in self._fellows(site)),
             object_bytes=sum(self._bytes.get(name, 0) for name in names),
