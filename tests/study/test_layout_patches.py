@@ -44,6 +44,7 @@ static int sum(int rows, const int (*)[N]);
 static int row_sum(const int *row) { int s = 0; for (int j = 0; j < N; j++) s = s * 3 + row[j]; return s; }
 static int sum(int rows, const int a[][N]) { int s = 0; for (int i = 0; i < rows; i++) s = s * 5 + row_sum(a[i]); return s; }
 static void fill(int n, int a[8][n]) { for (int i = 0; i < 8; i++) for (int j = 0; j < n; j++) a[i][j] = i * 31 + j; }
+static void ramp(int *row, int length, int step) { for (int j = 0; j < length; j += step) row[j] = j; }
 int kernel(int (*heap)[N]) {
     int local[8][N] = {0}, s = 0;
     for (int j = 0; j < N; j++)
@@ -61,6 +62,8 @@ int main(void) {
     memset(plain, 1, 8 * N * sizeof(int));
     if (!heap) return 1;
     fill(N, heap);
+    int longer[99];
+    ramp(longer, 99, 1), ramp(plain[2], N, 3), ramp(heap[1], N - 1, 2);
     printf("%d %d\n", kernel(heap), sum(8, plain));
     free((void *)heap);
 }
@@ -89,11 +92,11 @@ BREAKABLE = r"""#include <stdio.h>
 #include <string.h>
 typedef int grid[8][16];
 int counted[8][16], written[8][16], copied[8][16], cast[8][16], walked[8][16], flat[8][16], by_row[8][16], hidden[8][16];
-int unbraced[8][16] = {1, 2, 3}, cleared[8][16], below[8][16], strided[8][16], named[8][16], line[128];
+int unbraced[8][16] = {1, 2, 3}, cleared[8][16], below[8][16], strided[8][16], named[8][16], line[128], backed[8][16];
 extern int foreign[8][16];
 grid typed;
 int total(int *p, int n) { int s = 0; for (int k = 0; k < n; k++) s += p[k]; return s; }
-void blas(int *first, int pitch);
+void blas(int *first, int pitch); void step(int *p, int n, int by) { for (int k = 0; k < n; k += by) if (p[k]) break; }
 int kernel(int owned[8][16], int *pitched, int n) {
     int s = sizeof counted[0] / sizeof counted[0][0] + sizeof(grid);
     fwrite(written, 1, 512, stdout);
@@ -103,7 +106,7 @@ int kernel(int owned[8][16], int *pitched, int n) {
     for (int *p = &walked[0][0]; n--; p++) s += *p;
     for (int k = 0; k < 128; k++) s += flat[0][k];
     for (int k = 0; k < 16; k++) s += below[1][k - 1] + pitched[k * 16 + 1];
-    blas(&strided[1][0], 16);
+    blas(&strided[1][0], 16), step(backed[1], 16, n);
 #ifdef DUMP
     fwrite(hidden, 1, 512, stdout);
 #endif
@@ -123,6 +126,7 @@ def test_no_patch_is_written_for_code_that_a_pad_would_break(write):
         "cleared": "size at k.c:14",
         "cast": "cast to another type",
         "by_row": "run on into the next row",
+        "backed": "run on into the next row",
         "walked": "steps through",
         "flat": "run on into the next row",
         "below": "run on into the next row",

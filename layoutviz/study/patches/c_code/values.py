@@ -18,6 +18,8 @@ _OF_NUMBERS: dict[str, Callable[[int, int], int]] = {
     "/": operator.floordiv, "%": operator.mod, ">>": operator.rshift, "&": operator.and_, "|": operator.or_,
 }  # fmt: skip
 _WIDE_TYPE = re.compile(r"((un)?signed|int|long|const|std ::|s?size_t|ptrdiff_t|u?int(32|64)_t| )+")
+_SIGNED_TYPE = re.compile(r"int|long( long)?( int)?")
+_WAYS_OUT = ("break_statement", "return_statement", "goto_statement", "throw_statement", "call_expression")
 _DEEPEST = 12
 
 Bounds = tuple[Polynomial, Polynomial]  # the least value and the greatest
@@ -177,6 +179,21 @@ class Values:
         is_enough = [margin == limit - 1 or (margin.is_constant and margin.constant_term >= 0) for margin in margins]
         return bool(margins) and all(is_enough)
 
+    def stays_below_in_call(self, value: Polynomial, limit: Polynomial, at: Syntax, call: Syntax) -> bool:
+        """Tells the same of a place in a function, for the arguments that one call gives it."""
+        definition = self._names.definition_of(self._names.function_called(call))
+        bounds = self.bounds(value, at)
+        if not (definition and bounds):
+            return False
+        given: dict[Hashable, Polynomial] = {}
+        for declared, argument in zip(definition.parameters, arguments_of(call), strict=False):
+            parameter = self._names.symbol_of(declared.name) if declared.name else None
+            if parameter and self._never_changes(parameter):
+                given[parameter] = self.of(argument)
+        if not all(bound.symbols <= set(given) for bound in bounds):
+            return False
+        return all(self.stays_below(bound.substitute(given), limit, call) for bound in bounds)
+
     def definition(self, symbol: Hashable) -> Polynomial | None:
         """Returns the value of a local such as `int k = i * n + j`, if its parts cannot change while it lives."""
         if not isinstance(symbol, Symbol) or symbol.kind != "local" or symbol.declared.has("static"):
@@ -254,7 +271,7 @@ class Values:
         if len(starts) != 1 or len(steps) != 1 or not steps[0] or not loop["update"].holds(steps[0]):
             return None
         step, start = steps[0], self.of(starts[0])
-        if step.type != "update_expression" and (self.constant(step["right"]) or 0) <= 0:
+        if step.type != "update_expression" and not self._is_step_forwards(step["right"], symbol, loop):
             return None
         for relation, limit in self._tests(symbol, loop["condition"]):
             if step.operator in ("++", "+=") and relation in ("<", "<="):
@@ -262,3 +279,13 @@ class Values:
             if step.operator in ("--", "-=") and relation in (">", ">="):
                 return (limit + 1 if relation == ">" else limit), start
         return None
+
+    def _is_step_forwards(self, step: Syntax, counter: Symbol, loop: Syntax) -> bool:
+        """Tells whether a step is positive. An unchanging one must be if the loop's test is its only way to end."""
+        value = self.of(step)
+        if value.is_constant:
+            return value.constant_term > 0
+        has_other_end = any(node.type in _WAYS_OUT for node in loop["body"].walk())
+        has_one_test = loop["condition"].bare().operator != "&&"
+        can_wrap = not _SIGNED_TYPE.fullmatch(counter.declared.base.text)
+        return has_one_test and not (has_other_end or can_wrap) and all(map(self._is_steady, value.symbols))

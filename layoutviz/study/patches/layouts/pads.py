@@ -217,7 +217,7 @@ class _Padding:
     def _may_leave_row(self, reach: Reach, is_by_pointer: bool) -> bool:
         """C forbids that for `a[i][j]`, so there only signs of it count. A pointer must be proved to stay."""
         index, length = rows.last_subscript(self.values, reach), self.extents[-1]
-        if self.values.stays_below(index, length, reach.node):
+        if self.values.stays_below(index, length, reach.node) or self._stays_in_each_given_row(reach):
             return False
         bounds = self.values.bounds(index, reach.node)
         if is_by_pointer or bounds is None:
@@ -232,6 +232,22 @@ class _Padding:
             node.operator in ("&&", "||") for node in reach.node.ancestors()
         )
         return excess >= (self.edit.extents[-1] if is_guarded else 1)
+
+    def _stays_in_each_given_row(self, reach: Reach) -> bool:
+        """Tells whether it is a parameter that gets rows with their length, as in `fill(a[i], N)`, and keeps to them.
+
+        What other callers pass does not matter, as long as that is not one of the padded arrays.
+        """
+        index, length = rows.last_subscript(self.values, reach), self.extents[-1]
+        calls = []
+        for given, target in self.flow.bindings:
+            if target is reach.holder:
+                arguments = given.node.parent
+                if not (arguments and arguments.parent and arguments.parent.type == "call_expression"):
+                    return False
+                calls.append(arguments.parent)
+        is_row = reach.holder.kind == "parameter" and self.flow.rank(reach.holder) == 1 and bool(calls)
+        return is_row and all(self.values.stays_below_in_call(index, length, reach.node, call) for call in calls)
 
     def _check_initialiser(self, symbol: Symbol, value: Syntax, depth: int) -> None:
         """Without inner braces, the values would run on into the pads."""
