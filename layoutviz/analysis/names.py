@@ -40,7 +40,7 @@ def value_names(module: Module, function: Function) -> Callable[[Value], str]:
 
 
 def source_names(module: Module, function: Function) -> Callable[[Value], str]:
-    """Works as `value_names`, but also names loaded bounds, and counters that the optimiser has replaced."""
+    """Works as `value_names`, but also names loaded bounds, quotients, and counters that the optimiser has replaced."""
     plain, debug_info = value_names(module, function), DebugInfo(module)
     pointees = cache(lambda: debug_info.pointees(function))
     variables = cache(lambda: debug_info.variables(function))
@@ -74,6 +74,13 @@ def source_names(module: Module, function: Function) -> Callable[[Value], str]:
         steps = [value, *value.operands] if _counts_by_one(value) and not is_divided(function, value) else []
         return next((counters[step].name for step in steps if step in counters), name)
 
+    def dividend(value: Value) -> str:
+        """Returns a name, or a sum such as `(n - 1)` for one that the source has not named."""
+        name, step = name_of(value), _made_by(value, "add")
+        if step and name.startswith(_COMPILERS_NAMES) and isinstance(added := step.operands[1], ConstantInt):
+            return f"({name_of(step.operands[0])} {'-' if added.value < 0 else '+'} {abs(added.value)})"
+        return name
+
     def name_of(value: Value) -> str:
         name = plain(value)
         if isinstance(value, Instruction) and name.startswith(_COMPILERS_NAMES):
@@ -82,6 +89,8 @@ def source_names(module: Module, function: Function) -> Callable[[Value], str]:
             return name
         if value.opcode == "load":
             return loaded_from(value.pointer) or name
+        if value.opcode in ("sdiv", "udiv") and isinstance(value.operands[1], ConstantInt):
+            return f"({dividend(value.operands[0])} / {value.operands[1]})"
         if value.opcode != "phi":
             return name
         increments = (step for step in value.operands if isinstance(step, Instruction) and value in step.operands)

@@ -1,5 +1,6 @@
 """Patches for interchange, tiling and fusion: their text, when there is none, and what the patched code computes."""
 
+import re
 import subprocess
 from pathlib import Path
 
@@ -70,6 +71,43 @@ extern "C" void f(int n, Image *to) {
 
 
 @needs_clang
+def test_a_running_minimum_is_stored_in_every_iteration(patched):
+    source = """float cost[16][16], least[16];
+void f(void) {
+  for (int j = 0; j < 16; j++) {
+    float best = 1e9f;
+    for (int i = 0; i < 16; i++) if (cost[i][j] < best) best = cost[i][j];
+    least[j] = best;
+  }
+}
+"""
+    body = "float best = least[j]; if (cost[i][j] < best) best = cost[i][j]; least[j] = best;"
+    assert body in " ".join(patched(source, "interchange:order=i/j").split())
+
+
+@needs_clang
+def test_loops_with_labels_are_patched_and_no_label_stands_twice(patched, write):
+    source = """void f(int n, float *a, float *b) {
+  columns: for (int x = 0; x < n; x++)
+    rows: for (int y = 0; y < n; y++) a[y * n + x] = b[y * n + x];
+}
+"""
+    text = patched(source, "interchange:order=y/x", n=8)
+    assert re.findall(r"(rows: )?for \(int (\w)", text) == [("", "y"), ("rows: ", "x"), ("", "x"), ("", "y")]
+    compiled(write("new.c", text))
+
+
+@needs_clang
+def test_the_test_at_run_time_names_a_quotient_and_a_struct_that_is_passed_by_value(patched):
+    source = """typedef struct { int width, height, pitch; float *data; } image;
+void f(image im) {
+  for (int x = 0; x <= im.width / 2; x++) for (int y = 0; y < im.height; y++) im.data[y * im.pitch + x] += y;
+}
+"""
+    assert "(long long)(im.width / 2) + 1 <= im.pitch" in patched(source, "interchange:order=y/x")
+
+
+@needs_clang
 @pytest.mark.parametrize(
     ("loops", "cause"),
     [
@@ -122,6 +160,45 @@ void f(int n, float *out, const float *in) {
 }
 """
     assert "twice_element = in[i] * 2;\n      out[i] = twice_element * twice_element;" in patched(source, "fuse", n=9)
+
+
+TWO_NESTS = """void f(int n, float *{restrict} a, float *{restrict} b) {{
+  for (int x = 0; x < n; x++)
+    for (int y = 0; y < n; y++) a[y * n + x] += x - b[y * n + x];
+  for (int x = 0; x < n; x++)
+    for (int y = 0; y < n; y++) b[y * n + x] *= a[y * n + x];
+}}
+"""
+
+
+@needs_clang
+@pytest.mark.parametrize(
+    ("restrict", "passes", "counters"),
+    [
+        ("restrict", ["interchange:order=y/x", "fuse"], "y x"),
+        ("restrict", ["interchange:order=y/x", "fuse", "tile:sizes=x:4/y:2"], "x_tile y_tile x y"),
+        ("", ["fuse", "interchange:order=y/x"], "y x x y x y"),  # the original loops stay, behind one test
+    ],
+)
+def test_a_later_pass_changes_the_loops_that_an_earlier_one_wrote(patched, write, restrict, passes, counters):
+    source = TWO_NESTS.format(restrict=restrict)
+    text = patched(source, *passes, n=12)
+    assert re.findall(r"for \([a-z ]+ (\w+) =", text) == counters.split()
+    versions = [Native(compiled(write(name, code))) for name, code in (("old.c", source), ("new.c", text))]
+    for n, start_of_b in ((7, 100), (0, 100), (9, 100 if restrict else 3)):
+        memories = [np.random.default_rng(1).random(200, np.float32) for _ in versions]
+        for native, memory in zip(versions, memories, strict=True):
+            native.call("f", n, memory, memory[start_of_b:])
+        assert memories[0].tobytes() == memories[1].tobytes()
+
+
+def test_a_spec_is_interchanged_and_then_fused(spec):
+    nest = "for j in range(40):\n    for i in range(40):\n        {}\n"
+    study = layoutviz.load(spec(SQUARES, nest.format("B[i, j] = A[i, j]") + nest.format("C[i, j] = B[i, j]")))
+    text = patched_text(study.add_pass("interchange:order=i/j").add_pass("fuse"))
+    assert (
+        "for i in range(40):\n    for j in range(40):\n        B[i, j] = A[i, j]\n        C[i, j] = B[i, j]\n" in text
+    )
 
 
 def first_advice(name, **arguments):

@@ -11,7 +11,8 @@ from layoutviz.ir.printer import print_module
 from layoutviz.pipeline.edits import FuseLoops, ReorderLoops
 from layoutviz.readers.compiler import find_clang
 from layoutviz.study.patches.draft import Draft
-from layoutviz.study.patches.loops.writer import LoopWriter, write_loops
+from layoutviz.study.patches.loops.rounds import write_loops
+from layoutviz.study.patches.loops.writer import LoopWriter
 from layoutviz.study.patches.patch import NoPatch
 from support import affine_nests
 from support.native import Native
@@ -55,7 +56,7 @@ def _write_one(writer, edits, most=4):
         if isinstance(edit, ReorderLoops) and not any(edit.tiles) and list(edit.order) == sorted(edit.order):
             continue
         try:
-            writer.fuse(edit) if isinstance(edit, FuseLoops) else writer.reorder(edit)
+            writer.write(edit)
         except NoPatch:
             continue
         return True

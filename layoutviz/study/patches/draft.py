@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from layoutviz.files import decode, is_utf16, read_bytes
 from layoutviz.ir.debuginfo import is_system_file
+from layoutviz.ir.instructions import Location
 from layoutviz.pipeline.stage import Stage
 from layoutviz.readers.compiler_flags import parse_flags
 from layoutviz.readers.detect import kind_of, path_of
@@ -34,6 +36,7 @@ class Draft:
         self.placed: set[str] = set()  # the objects whose gaps or pages it states, which a trace cannot see
         self.left_out: list[str] = []  # why some lesser edits are not in it; the gain tells whether that matters
         self._files: dict[Path, SourceFile] = {}
+        self._originals: dict[Path, bytes] = {}  # of the files that now start from a patched text
 
     @property
     def is_spec(self) -> bool:
@@ -102,8 +105,28 @@ class Draft:
                 raise NoPatch(f"{path.name} has changed since the capture was made")
         return data
 
+    def go_on_from_patched_text(self) -> dict[int, list[Location]]:
+        """Makes the patched text the one that writers read and change. Returns where its marked words stand."""
+        places: dict[int, list[Location]] = {}
+        for path, file in self._files.items():
+            self._originals.setdefault(path, file.data)
+            self._files[path] = patched = SourceFile(path, file.patched, file.language)
+            for number, offset in file.marked_words():
+                places.setdefault(number, []).append(patched.location_of(offset))
+        return places
+
+    def with_present_text(self, unit: Unit) -> Unit:
+        """Returns the unit, to be compiled from the text that writers now read."""
+        drafts = {path: self._files[path].data for path in self._originals}
+        if unit.text is not None and (typed := drafts.pop(Path(os.path.realpath(unit.path)), None)):
+            unit = replace(unit, text=decode(typed))
+        return replace(unit, drafts=tuple(drafts.items()))
+
     def patch(self) -> Patch:
-        files = (PatchedFile(path, file.data, file.patched) for path, file in sorted(self._files.items()))
+        files = (
+            PatchedFile(path, self._originals.get(path, file.data), file.patched)
+            for path, file in sorted(self._files.items())
+        )
         return Patch(
             tuple(file for file in files if file.new != file.old),
             tuple(dict.fromkeys(self.notes)),

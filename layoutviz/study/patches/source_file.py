@@ -7,10 +7,12 @@ from bisect import bisect_right
 from codecs import BOM_UTF8
 from functools import cached_property
 from pathlib import Path
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from tree_sitter import Node
 
+from layoutviz.ir.instructions import Location
 from layoutviz.study.patches.patch import NoPatch
 from layoutviz.study.patches.syntax import parse
 
@@ -18,6 +20,7 @@ from layoutviz.study.patches.syntax import parse
 _OPENCL_QUALIFIER = re.compile(
     rb"\b(__)?(kernel|global|local|constant|private|(read|write)_only|read_write)\b(?=\s+\w)"
 )
+_MARK = re.compile("\0mark ([0-9]+)\0")
 
 
 class Span(NamedTuple):
@@ -29,6 +32,10 @@ class Span(NamedTuple):
 
 def without_opencl_qualifiers(data: bytes) -> bytes:
     return _OPENCL_QUALIFIER.sub(lambda word: b" " * len(word[0]), data)
+
+
+def without_marks(text: str) -> str:
+    return _MARK.sub("", text)
 
 
 class SourceFile:
@@ -59,6 +66,11 @@ class SourceFile:
 
     def line_of(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
+
+    def location_of(self, offset: int) -> Location:
+        """Returns the position that a compiler gives the offset."""
+        line = self.line_of(offset)
+        return Location(str(self.path), line, offset - self._line_starts[line - 1] + 1)
 
     def node_at(self, line: int, column: int) -> Node:
         """Returns the smallest node at a compiler's position."""
@@ -97,9 +109,26 @@ class SourceFile:
         """Adds text, after any that was inserted there before. A stretch that only borders on it does not hold it."""
         self.replace(Span(offset, offset), text)
 
+    def mark(self, word: Span, number: int) -> None:
+        """Gives a word a mark, which goes wherever `text()` copies the word. The patched text does not show it."""
+        self.replace(word, f"{self.text(word)}\0mark {number}\0")
+
+    @property
+    def _patched_with_marks(self) -> bytes:
+        return self._rendered(Span(-1, len(self.data) + 1))
+
     @property
     def patched(self) -> bytes:
-        return self._rendered(Span(-1, len(self.data) + 1))
+        return re.sub(_MARK.pattern.encode(), b"", self._patched_with_marks)
+
+    def marked_words(self) -> list[tuple[int, int]]:
+        """Returns each mark's number, with the offset at which its word starts in the patched text."""
+        marked, found, dropped = self._patched_with_marks, [], 0
+        for mark in re.finditer(_MARK.pattern.encode(), marked):
+            before_the_word = marked[: mark.start()].rstrip(ascii_lowercase.encode())
+            found.append((int(mark[1]), len(before_the_word) - dropped))
+            dropped += len(mark[0])
+        return found
 
     def _encoded(self, text: str) -> bytes:
         return text.encode(errors="surrogateescape").replace(b"\n", self._newline)

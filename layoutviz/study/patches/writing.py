@@ -13,7 +13,7 @@ from layoutviz.study.patches.draft import Draft
 from layoutviz.study.patches.gpu.alignments import write_alignments
 from layoutviz.study.patches.gpu.thread_indices import write_swaps
 from layoutviz.study.patches.layouts.writer import LAYOUT_EDITS, write_layouts
-from layoutviz.study.patches.loops.writer import write_loops
+from layoutviz.study.patches.loops.rounds import write_loops
 from layoutviz.study.patches.patch import NoPatch, Patch
 from layoutviz.study.patches.proof import patched_stage
 from layoutviz.study.session import Evaluation

@@ -72,10 +72,9 @@ def _offset(source: SourceFile, instruction: Instruction) -> int:
 
 def spec_as_written(draft: Draft, dialect: SpecDialect, places: Sequence[Location]) -> AsWritten:
     """Returns a spec's kernel, which no optimiser has touched. A `prange` is a plain loop there."""
-    kernel, module = draft.evaluation.before.trace.kernel, draft.program.module.copy()
-    if kernel.uses_threads:
-        file = TomlFile(decode(dialect.source.data), draft.program.name)
-        module = read_spec(file, draft.program.parameters, module.triple, kernel.cores, in_one_thread=True).module
+    program, cores = draft.program, draft.evaluation.before.trace.kernel.cores
+    file = TomlFile(decode(dialect.source.data), program.name)
+    module = read_spec(file, program.parameters, program.module.triple, cores, in_one_thread=True).module
     function = next(function for function in module.functions.values() if function.blocks)
     by_line = {}
     for loop in control_flow(function).loops:
@@ -101,7 +100,7 @@ class Compiler:
         defining = [unit for unit in units if os.path.realpath(unit.path) == str(source.path)]
         found: list[AsWritten] = []
         for unit in (defining or sorted(units, key=lambda unit: unit.path.stem != source.path.stem))[:_MOST_UNITS]:
-            text = self._text_of(unit)
+            text = self._text_of(self._draft.with_present_text(unit))
             if roots := _functions_with_loop_at(text, places[0]):
                 part = cut_down(text, roots) if len(text) > _SMALL_UNIT else text
                 module = parse_module(cut_down(self._printed(part), roots))

@@ -20,6 +20,7 @@ from layoutviz.study.patches.loops.statements import (
     NewRange,
     Statement,
     atom,
+    keyword_at,
 )
 from layoutviz.study.patches.patch import NoPatch
 from layoutviz.study.patches.source_file import SourceFile, Span
@@ -27,6 +28,7 @@ from layoutviz.study.patches.syntax import ancestors, child, parse, text_of, wal
 
 _PRAGMA = re.compile(rb"^([ \t]*)#.(?=[ \t]*p?ragma\b)", re.MULTILINE)
 _LOOP_PRAGMA = re.compile(rb"#\s*pragma\s+(omp|acc|(no)?unroll|GCC\s+(ivdep|unroll|novector)|clang\s+loop|ivdep|simd)")
+_LOOP_LABEL = re.compile(rb"\b((\w+)\s*:)\s*(?=for\b)")
 _COLLAPSE = re.compile(rb"\b(?:collapse|ordered)\s*\(\s*(\w*)")
 _LOOPS = ("for_statement", "while_statement", "do_statement", "for_range_loop")
 _BLOCKS = ("compound_statement", "translation_unit", "case_statement", "ERROR")
@@ -48,9 +50,25 @@ class CDialect(Dialect):
 
     @cached_property
     def _root(self) -> Node:
-        """The tree, with pragmas as comments: the grammar has no place for one between two loop headers."""
+        """The tree, with pragmas as comments: the grammar has no place for one between two loop headers.
+
+        Labels that only name a loop are left out.
+        """
         data = _PRAGMA.sub(rb"\1//", self.source.data)
+        for label in self._loop_names:
+            data = data[: label.start_byte] + re.sub(rb"\S", b" ", self._bytes(label)) + data[label.end_byte :]
         return self.source.root if data == self.source.data else parse(data, self.source.language)
+
+    @cached_property
+    def _loop_names(self) -> list[Span]:
+        """The labels of loops, with their colons, to which nothing jumps, as in code for hardware synthesis."""
+        data, labels = self.source.data, []
+        targets = set(re.findall(rb"(?:\bgoto\b|&&)\s*(\w+)", data))
+        for label in _LOOP_LABEL.finditer(data):
+            node = self.source.root.descendant_for_byte_range(*label.span(2))
+            if node and node.type == "statement_identifier" and label[2] not in targets:
+                labels.append(Span(*label.span(1)))
+        return labels
 
     # Reading
 
@@ -85,6 +103,17 @@ class CDialect(Dialect):
         if self._is_collapsed(node):
             raise NoPatch(f"the loop at {where} is one of several that a pragma collapses")
         return block, loop
+
+    def tests_right_before(self, loop: Statement) -> list[str]:
+        """Returns `a` and `b` for a loop that stands first in `if (a && b) { … }`."""
+        node = self._nodes[loop]
+        block = node.parent
+        if not (block and block.parent) or block != child(block.parent, "consequence"):
+            return []
+        condition = child(block.parent, "condition")
+        if not condition or node != next(part for part in block.named_children if part.type != "comment"):
+            return []
+        return [test.strip() for test in text_of(condition)[1:-1].split("&&")]
 
     def _is_collapsed(self, loop: Node) -> bool:
         around = [outer for outer in ancestors(loop) if outer.type == "for_statement" and outer != loop]
@@ -129,6 +158,7 @@ class CDialect(Dialect):
 
     def _statement(self, node: Node) -> Statement:
         statement = Statement(_span(node), _mentions(node), obstacle=_obstacle(node), is_loop=node.type in _LOOPS)
+        statement.has_branches = any(part.type in ("if_statement", "switch_statement") for part in walk(node))
         self._nodes[statement] = node
         if node.type == "declaration":
             statement.declared = frozenset(map(_declared_name, node.children_by_field_name("declarator")))
@@ -167,7 +197,8 @@ class CDialect(Dialect):
     def tile_header(self, name: str, old: Header, new: NewRange, step: Polynomial, *, is_wide: bool) -> str:
         type_ = old.declared_type if _WIDE_TYPES.fullmatch(old.declared_type) else "long long" if is_wide else "int"
         start, test = _extreme(new.starts, is_max=old.is_rising), _test(name, new.ends, is_rising=old.is_rising)
-        return f"for ({type_} {name} = {start}; {test}; {name} {'+' if old.is_rising else '-'}= {as_c(step)})"
+        keyword = self.text(keyword_at(old.span))  # with its mark
+        return f"{keyword} ({type_} {name} = {start}; {test}; {name} {'+' if old.is_rising else '-'}= {as_c(step)})"
 
     def loop(self, header: str, body: Lines, *, is_one_statement: bool) -> Lines:
         if is_one_statement:
@@ -202,6 +233,14 @@ class CDialect(Dialect):
             source.replace(whole_lines, indentation + self.joined(new, indentation))
         else:
             source.replace(span, self.joined(new, indentation))
+
+    def without_labels_of(self, new: Lines, old: Lines) -> Lines:
+        """Returns the old loops without the labels that the new ones have, since a function may have each only once."""
+        for label in map(self.text, self._loop_names):
+            pattern = re.compile(rf"\b{re.escape(label)}[ \t]*")
+            if any(map(pattern.search, new)):
+                old = [pattern.sub("", line) for line in old if not pattern.fullmatch(line.strip())]
+        return old
 
     def define(self, text: str, before: Span) -> None:
         """Adds lines for the preprocessor, after the last `#include` that precedes `before` in any configuration."""

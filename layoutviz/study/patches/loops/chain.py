@@ -175,7 +175,9 @@ class Chain:
             raise self._scalars.refusal(variable, "has an array element whose names are hidden", home.target)
         body.given.add(variable)
         body.also_reads.append(home.target)
-        if self._can_replace(variable, body.statements):
+        # Under an `if`, a variable gets a cheap choice between two values, but an element a branch or a masked store.
+        branching = [statement for statement in body.statements if statement.has_branches]
+        if self._can_replace(variable, body.statements) and variable not in self._scalars.written(_spans(branching)):
             body.renamed[name] = element
         else:
             body.first.append(self._dialect.assignment(name, element, declared_type))

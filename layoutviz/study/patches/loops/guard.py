@@ -12,7 +12,7 @@ from layoutviz.analysis.polynomial import Polynomial, degree
 from layoutviz.ir.debuginfo import DebugInfo, Variable
 from layoutviz.ir.instructions import Instruction
 from layoutviz.ir.types import IntType
-from layoutviz.ir.values import ConstantExpr, ConstantInt, GlobalRef, Value
+from layoutviz.ir.values import Argument, ConstantExpr, ConstantInt, GlobalRef, Value
 from layoutviz.study.patches.loops.as_written import AsWritten
 from layoutviz.study.patches.loops.scalars import name_of
 from layoutviz.study.patches.loops.statements import Dialect, Header, atom
@@ -27,6 +27,7 @@ APART_DEFINITION = f"""#include <stdint.h>
 #define {APART}(a, a_end, b, b_end) ((uintptr_t)(a_end) <= (uintptr_t)(b) || (uintptr_t)(b_end) <= (uintptr_t)(a))"""
 
 _SIGNED_TYPES = {8: "signed char", 16: "short", 32: "int", 64: "long long"}
+_OPERATORS = {"add": "+", "sub": "-", "sdiv": "/", "srem": "%"}
 _CONTAINER_DATA = re.compile(r"(\._M_\w+)*\.(_M_start|__begin_)$")
 
 
@@ -90,7 +91,7 @@ class Guard:
 
     def _is_always_readable(self, load: Instruction) -> bool:
         base, _ = self._base_and_offset(load.pointer)
-        if isinstance(base, GlobalRef) or (isinstance(base, Instruction) and base.opcode == "alloca"):
+        if isinstance(base, GlobalRef) or _is_local_object(base):
             return True
         variable = self._variables.get(base)
         return variable is not None and (variable.name == "this" or self._debug_info.is_reference(variable.type))
@@ -136,11 +137,26 @@ class Guard:
         if isinstance(symbol, Extreme):
             relation = ">" if symbol.is_max else "<"
             return reduce(lambda a, b: f"({a} {relation} {b} ? {a} : {b})", map(self._sum, symbol.options))
-        if not isinstance(symbol, NestParameter) or _bits(symbol.value) not in _SIGNED_TYPES:
+        if not isinstance(symbol, NestParameter):
             raise self._refusal()
-        text, type_ = self._expression(symbol.value)
-        # The analysis reads every number with its sign.
-        return text if self._debug_info.is_signed(type_) else f"({_SIGNED_TYPES[_bits(symbol.value)]}){text}"
+        return self._number(symbol.value)
+
+    def _number(self, value: Value) -> str:
+        """Returns C for a number that stays the same in the loops. The analysis reads each with its sign."""
+        if isinstance(value, ConstantInt):
+            return str(value.value)
+        if _bits(value) not in _SIGNED_TYPES:
+            raise self._refusal()
+        if isinstance(value, Instruction) and _is_harmless_arithmetic(value) and not self._has_a_name(value):
+            left, right = map(self._number, value.operands)
+            widened = "(long long)" if value.opcode in ("add", "sub") else ""
+            return f"({widened}{left} {_OPERATORS[value.opcode]} {right})"
+        text, type_ = self._expression(value)
+        return text if self._debug_info.is_signed(type_) else f"({_SIGNED_TYPES[_bits(value)]}){text}"
+
+    def _has_a_name(self, value: Value) -> bool:
+        variable = self._variables.get(value)
+        return value in self._bounds or (variable is not None and variable.name in self._current)
 
     # Variables and members
 
@@ -170,7 +186,7 @@ class Guard:
         """Returns the variable that lies at this address, if it is a global or a local one."""
         if isinstance(base, GlobalRef) and base.name in self._code.module.globals:
             return self._debug_info.global_variable(self._code.module.globals[base.name])
-        return self._variables.get(base) if isinstance(base, Instruction) and base.opcode == "alloca" else None
+        return self._variables.get(base) if _is_local_object(base) else None
 
     def _stored_at(self, pointer: Value) -> Variable:
         base, offset = self._base_and_offset(pointer)
@@ -218,6 +234,20 @@ class Guard:
         if not any(subscripts[1:]):
             return f"{pointer} + {self._sum(subscripts[0])}".replace("+ -", "- ")
         return f"&{pointer}" + "".join(f"[{self._sum(subscript)}]" for subscript in subscripts)
+
+
+def _is_harmless_arithmetic(step: Instruction) -> bool:
+    """Tells whether a test may work the step out even where the original would not, as in `(n - 1) / 2`."""
+    if step.opcode in ("add", "sub"):
+        return "nsw" in step.flags and _bits(step) <= 32
+    return step.opcode in _OPERATORS and isinstance(step.operands[1], ConstantInt) and step.operands[1].value > 0
+
+
+def _is_local_object(address: Value) -> bool:
+    """Tells whether a local variable lies there, or a struct that was passed by value."""
+    if isinstance(address, Argument):
+        return "byval(" in address.attributes
+    return isinstance(address, Instruction) and address.opcode == "alloca"
 
 
 def _bits(value: Value) -> int:

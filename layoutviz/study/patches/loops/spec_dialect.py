@@ -21,6 +21,7 @@ from layoutviz.study.patches.loops.statements import (
     NewRange,
     Statement,
     atom,
+    keyword_at,
 )
 from layoutviz.study.patches.patch import NoPatch
 from layoutviz.study.patches.source_file import SourceFile, Span
@@ -87,6 +88,7 @@ class SpecDialect(Dialect):
                 for arm in filter(None, (node.body, node.orelse)):
                     self._statements(arm, self._span(arm[0]).start_byte)
             statement.obstacle = "`continue`" if _continues(node) else ""
+            statement.has_branches = any(isinstance(part, ast.If) for part in ast.walk(node))
             statements.append(statement)
         self._blocks.append(statements)
         return statements
@@ -171,7 +173,8 @@ class SpecDialect(Dialect):
 
     def tile_header(self, name: str, old: Header, new: NewRange, step: Polynomial, *, is_wide: bool) -> str:
         prefix = "p" if self._is_parallel(old) else ""  # the threads then share the tiles
-        return f"for {name} in {prefix}{_range(new, step, is_rising=old.is_rising)}:"
+        keyword = self.text(keyword_at(old.span))  # with its mark
+        return f"{keyword} {name} in {prefix}{_range(new, step, is_rising=old.is_rising)}:"
 
     def loop(self, header: str, body: Lines, *, is_one_statement: bool) -> Lines:
         return [*header.split("\n"), *self.indented(body)]

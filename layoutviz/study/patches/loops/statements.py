@@ -70,6 +70,7 @@ class Statement:
     assignment: Assignment | None = None
     obstacle: str = ""  # what keeps it from running apart from its neighbours, such as "`continue`"
     is_loop: bool = False
+    has_branches: bool = False  # it is or holds an `if` or a `switch`
     header: Header | None = None
     body: list[Statement] = field(default_factory=list)
     is_alone: bool = False  # it is another statement's body, without braces
@@ -85,6 +86,11 @@ class Statement:
 
 def holds(span: Span, offset: int) -> bool:
     return span.start_byte <= offset < span.end_byte
+
+
+def keyword_at(loop: Span) -> Span:
+    """Returns the `for` with which a loop or its header starts."""
+    return Span(loop.start_byte, loop.start_byte + len("for"))
 
 
 class NewRange(NamedTuple):

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from layoutviz.analysis.nests.refusal import Refusal
 from layoutviz.ir.instructions import Location
 from layoutviz.pipeline.edits import FuseLoops, ReorderLoops
-from layoutviz.pipeline.stage import Stage
 from layoutviz.study.patches.draft import Draft
 from layoutviz.study.patches.loops.as_written import AsWritten, Compiler, spec_as_written
 from layoutviz.study.patches.loops.c_dialect import CDialect
@@ -17,55 +17,26 @@ from layoutviz.study.patches.loops.guard import APART, APART_DEFINITION
 from layoutviz.study.patches.loops.parallel import is_parallel
 from layoutviz.study.patches.loops.rewriting import Rewrite, fused, reordered
 from layoutviz.study.patches.loops.spec_dialect import SpecDialect
-from layoutviz.study.patches.loops.statements import Dialect, Lines, Statement
+from layoutviz.study.patches.loops.statements import Dialect, Lines, Statement, keyword_at
 from layoutviz.study.patches.patch import NoPatch
-from layoutviz.study.patches.source_file import SourceFile, Span
+from layoutviz.study.patches.source_file import SourceFile, Span, without_marks
 
 _LONGEST_LINE = 100
-_MOST_IMBALANCE = 1.25
+
+LoopEdit = ReorderLoops | FuseLoops
 
 
-def write_loops(draft: Draft, edits: Sequence[ReorderLoops | FuseLoops]) -> None:
-    """Rewrites the loops of each edit, or raises `NoPatch`."""
-    writer = LoopWriter(draft)
-    for number, edit in enumerate(edits):
-        if isinstance(edit, FuseLoops):
-            writer.fuse(edit)
-        elif not any(_supersedes(later, edit) for later in edits[number + 1 :]):
-            writer.reorder(edit)
-    if any(isinstance(edit, ReorderLoops) and any(edit.tiles) for edit in edits):
-        draft.checks.append(partial(_check_that_threads_have_work, draft.evaluation.before))
-
-
-def _check_that_threads_have_work(original: Stage, patched: Stage) -> None:
-    """A pass cuts each thread's share into tiles. A patch deals the tiles out, and they may be too few for that."""
-    if original.threads > 1 and _busiest_share(patched) > _busiest_share(original) * _MOST_IMBALANCE:
-        raise NoPatch(f"the parallel loop would have too few tiles to keep {original.threads} threads busy")
-
-
-def _busiest_share(stage: Stage) -> float:
-    """Returns the share of all accesses that the busiest thread makes."""
-    accesses = Counter[int]()
-    for (_, thread), count in stage.hazards.by_thread.items():
-        accesses[thread] += count
-    return max(accesses.values()) / accesses.total() if accesses.total() else 1
-
-
-def _position(place: Location) -> tuple[str, int, int]:
+def position_of(place: Location) -> tuple[str, int, int]:
     return place.file, place.line, place.column
 
 
-def _supersedes(later: ReorderLoops | FuseLoops, edit: ReorderLoops) -> bool:
-    """Whether a later edit gives a new order to all the loops that this one only reorders."""
-    covers = set(map(_position, edit.loops)) <= set(map(_position, later.loops))
-    return isinstance(later, ReorderLoops) and covers and not any(edit.tiles)
-
-
 class LoopWriter:
-    """Writes the edits of one patch."""
+    """Writes edits that change different loops."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, earlier_tests: Collection[str] = ()) -> None:
+        """`earlier_tests` are those that other writers have put in the text."""
         self._draft, self._compiler = draft, Compiler(draft)
+        self.written_tests = set(earlier_tests)
         self._dialects: dict[SourceFile, Dialect] = {}
         self._changed: list[tuple[SourceFile, Span]] = []
         self._has_macro: set[SourceFile] = set()
@@ -78,8 +49,43 @@ class LoopWriter:
             self._dialects[source] = SpecDialect(source) if self._draft.is_spec else CDialect(source)
         return self._dialects[source]
 
-    def reorder(self, edit: ReorderLoops) -> None:
-        places = sorted(edit.loops, key=_position)  # an earlier pass may have moved them
+    def _block_and_loop(self, place: Location) -> tuple[list[Statement], Statement]:
+        dialect = self._dialect([place])
+        return dialect.block_of(dialect.start_of_loop(place))
+
+    def mark(self, place: Location, number: int) -> None:
+        """Marks the loop's header, so that it can be found in the patched text."""
+        _, loop = self._block_and_loop(place)
+        self._draft.file(place.file).mark(keyword_at(loop.span), number)
+
+    def has_changed(self, place: Location) -> bool:
+        """Tells whether an edit has changed the loop, or one in it or round it."""
+        _, loop = self._block_and_loop(place)
+        return self._meets_a_change(self._draft.file(place.file), loop.span)
+
+    def _meets_a_change(self, source: SourceFile, span: Span) -> bool:
+        return any(
+            file is source and other.start_byte < span.end_byte and span.start_byte < other.end_byte
+            for file, other in self._changed
+        )
+
+    def stand_together(self, edit: LoopEdit) -> bool:
+        """Tells whether the loops of a fusion follow each other, or those of a new order lie inside each other."""
+        if isinstance(edit, FuseLoops):
+            block, _ = self._block_and_loop(edit.loops[0])
+            neighbours = set(pairwise(statement.span for statement in block if statement.is_loop))
+            return neighbours.issuperset(pairwise(self._block_and_loop(place)[1].span for place in edit.loops))
+        loops = [self._block_and_loop(place)[1] for place in sorted(edit.loops, key=position_of)]
+        return all(inner.span in [statement.span for statement in outer.body] for outer, inner in pairwise(loops))
+
+    def write(self, edit: LoopEdit) -> None:
+        if isinstance(edit, FuseLoops):
+            self._fuse(edit)
+        else:
+            self._reorder(edit)
+
+    def _reorder(self, edit: ReorderLoops) -> None:
+        places = sorted(edit.loops, key=position_of)  # an earlier pass may have moved them
         order = [places.index(edit.loops[level]) for level in edit.order]
         sizes = [edit.tiles[edit.loops.index(place)] for place in places]
         dialect = self._dialect(places)
@@ -101,7 +107,7 @@ class LoopWriter:
         write = partial(reordered, dialect=dialect, loops=loops[skipped:], order=order, tiles=tiles)
         self._put(dialect, loops[skipped], self._agreed(dialect, places[skipped:], write))
 
-    def fuse(self, edit: FuseLoops) -> None:
+    def _fuse(self, edit: FuseLoops) -> None:
         dialect = self._dialect(edit.loops)
         spans = [dialect.block_of(place)[1].span for place in edit.loops]
         block, first = dialect.block_of(edit.loops[0])
@@ -129,17 +135,23 @@ class LoopWriter:
 
     def _put(self, dialect: Dialect, first: Statement, rewrite: Rewrite) -> None:
         source, span = dialect.source, rewrite.span
-        for file, other in self._changed:
-            if file is source and other.start_byte < span.end_byte and span.start_byte < other.end_byte:
-                raise NoPatch(f"two passes change the loops at {source.place(span)}")
+        if self._meets_a_change(source, span):  # an edit has changed what stands between the loops of a fusion
+            raise NoPatch(f"two changes meet at {source.place(span)}")
         self._changed.append((source, span))
-        lines = rewrite.lines
+        lines, tests = rewrite.lines, [test for test in rewrite.tests if test not in self._passed(dialect, first)]
+        rewrite = replace(rewrite, tests=tests)
+        self.written_tests.update(tests)
         if rewrite.tests:
             if not isinstance(dialect, CDialect):
                 raise NoPatch(f"the loops at {source.place(span)} need a test at run time")
             lines = self._guarded(dialect, rewrite)
         is_one_statement = rewrite.is_one_statement and not rewrite.tests and not rewrite.before
         dialect.replace(first, span, rewrite.before + lines, is_one_statement=is_one_statement)
+
+    def _passed(self, dialect: Dialect, loop: Statement) -> list[str]:
+        """Returns the tests that an earlier edit has put right before the loop. Unlike others, they change nothing."""
+        tests = dialect.tests_right_before(loop) if isinstance(dialect, CDialect) else []
+        return tests if self.written_tests.issuperset(tests) else []
 
     def _guarded(self, dialect: CDialect, rewrite: Rewrite) -> Lines:
         """Returns the new loops behind their tests, with the old ones as the other arm."""
@@ -159,5 +171,7 @@ class LoopWriter:
                 rows[-1] += f" && {test}"
         otherwise = dialect.opened("else")
         between = ["}", *otherwise] if otherwise[1:] else [f"}} {otherwise[0]}"]
-        arms = [*dialect.indented(rewrite.lines), *between, *dialect.indented(rewrite.otherwise), "}"]
+        old_loops = list(map(without_marks, rewrite.otherwise))  # later edits are for the new ones
+        old_loops = dialect.without_labels_of(rewrite.lines, old_loops)
+        arms = [*dialect.indented(rewrite.lines), *between, *dialect.indented(old_loops), "}"]
         return [*dialect.opened("\n".join(rows) + ")"), *arms]
