@@ -302,11 +302,13 @@ class MainWindow(QMainWindow):
         self.setWindowModified(bool(shown and shown.is_unsaved))
         if shown:
             self.pipeline.show_rows(shown.rows)
+            self.advice.expect(shown.request.settings)
             self.advice.show_applied(shown.applied_cures, is_capture=shown.is_capture)
             self.flags.setVisible(shown.is_source)
             self.flags.show_flags(folder_of(shown.file), shown.request.settings.compiler_flags)
             self.files.watch(shown)
-            self.files.remember(shown)
+            if shown.request.own_flags is None:  # a flag that a preview has added must not outlast it
+                self.files.remember(shown)
             self.recovery.write_soon()
 
     def _show_opening(self, is_opening: bool) -> None:

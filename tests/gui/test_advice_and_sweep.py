@@ -1,4 +1,5 @@
 import multiprocessing
+from dataclasses import replace
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QLabel
@@ -6,6 +7,7 @@ from PySide6.QtWidgets import QLabel
 from layoutviz.gui.results.advice_card import AdviceCard
 from layoutviz.gui.results.advice_view import AdviceView
 from layoutviz.study.advice import AdviceJob
+from layoutviz.study.live.applying import AppliedCure
 from layoutviz.study.live.snapshot import Request
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
@@ -50,10 +52,30 @@ def test_an_early_fix_can_be_previewed_and_says_that_more_may_come(qtbot):
     (card,) = shown(AdviceCard)
     with qtbot.waitSignal(view.previewed) as previewed:
         qtbot.mouseClick(card.buttons["Preview"], LEFT)
-    assert previewed.args[1] == advice.advice[0].passes
+    assert previewed.args[0] == advice.advice[0].passes
     view.runner.answered.emit(advice)
     assert len(shown(AdviceCard)) == len(advice.advice)
     assert not any("so far" in label.text() for label in shown(QLabel))
+
+    view.expect(replace(settings, passes=("padding",)))
+    assert view.cards[0].isEnabled()
+    view.expect(replace(settings, args={"N": 33}))  # whose results are yet to come
+    assert not view.cards[0].isEnabled()
+
+    cure = advice.advice[0]
+    view.show_applied([AppliedCure(cure, cure.source_patch, settings, is_written=True)], is_capture=True)
+    view.runner.answered.emit(replace(advice, advice=[replace(cure, source_patch=None), *advice.advice[1:]]))
+    assert [card.cure for card in view.cards] == advice.advice[1:]
+
+
+def test_closing_the_panel_ends_its_search(qtbot):
+    view = AdviceView()
+    qtbot.addWidget(view)
+    view.follow(Request(Settings("example:transpose", args={"N": 8})).run(Session()).results)
+    view.show()
+    assert view.is_working
+    view.hide()
+    assert not view.is_working and not multiprocessing.active_children()
 
 
 def run_sweep(qtbot, window, *axes):

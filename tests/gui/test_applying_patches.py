@@ -77,3 +77,27 @@ def test_a_few_clicks_lead_from_a_slow_file_to_the_patched_one_and_its_measured_
     with settling():
         press(window, "Ctrl+Shift+Z")
     assert header.read_text() == cured and len(advice.applied_cards) == 1
+
+    with settling():
+        header.write_text(HEADER)  # as `git checkout` would
+        window.files.reload()
+    assert not advice.applied_cards
+
+    with settling():
+        window.flags.edited.emit(["-O3", *window.controller.request.settings.compiler_flags])
+    own_flags = view.results.settings.compiler_flags
+    with settling():
+        advice.previewed.emit(["padding"])
+        window.caches.edited.emit(("4K:4:64",))
+    assert "-O1" in view.results.settings.compiler_flags
+    assert "-O1" not in window.preferences.remembered(str(path)).compiler_flags
+    with settling():
+        window.pipeline.card("padding").tick.click()
+    assert (view.results.settings.compiler_flags, view.results.settings.caches) == (own_flags, ("4K:4:64",))
+
+    with settling():
+        window.menus.actions["Reset arguments and addresses"].trigger()
+    assert view.results.report.function == "peek"
+    with settling():
+        window.editor.edited.emit(SOURCE.replace("peek", "look"))  # the user never chose it by its name
+    assert (view.results.report.function, window.banner.text()) == ("look", "")

@@ -38,3 +38,17 @@ def test_a_sketch_is_marked_and_the_tables_say_when_they_lag_behind_it(qtbot, wi
     assert view.headline.text() == "L1 misses 73,728 → 16,384 (−78%)"
     assert window.status.exactness.text() == "exact" and not view.is_figure_out_of_date
     assert not view.below.veil.reason
+
+
+def test_a_short_run_is_made_exact_ahead_of_the_long_one_beside_it(qtbot, window, spec, monkeypatch):
+    def present():
+        return window.view.results.report.before
+
+    monkeypatch.setattr("layoutviz.gui.shell.answers._SECOND_BUDGET", 0.02)
+    code = "for j in range(N):\n for i in range(N):\n  A[i, j] = 0"
+    with qtbot.waitSignal(window.controller.answered, timeout=60_000):
+        window.open(str(spec({"A": ("f64", ["N", "N"])}, code, params={"N": 200_000})))
+    window.parameters.edited.emit("N", "600")
+    qtbot.waitUntil(lambda: not present().is_estimated, timeout=30_000)
+    assert present().stores == 600**2 and window.view.results.comparison.report.before.is_estimated
+    assert window.answers.is_open  # the long one is next

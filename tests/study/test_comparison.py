@@ -49,6 +49,16 @@ def test_a_guess_is_not_worth_comparing_with_unless_it_is_pinned(write):
     assert [new for _, new in pinned.results.comparison.differences] == ["rows = 7"]
 
 
+def test_a_trace_that_was_written_anew_is_missed_only_once(write):
+    session, trace = Session(), write("run.din", "0 0\n0 1000\n")
+    first = answer(session, Settings(str(trace)))
+    trace.write_text("0 0\n0 40\n0 80\n")
+    document = Document(Request(Settings(str(trace)), baseline=first.results.as_baseline))
+    snapshot = document.request.run(session)
+    document.take_over(snapshot)
+    assert "no longer at hand" in snapshot.error and not document.request.run(session).error
+
+
 @pytest.mark.parametrize(
     ("picture", "code", "launch", "subject"),
     [

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
 from layoutviz.gui.drawing.plotting import FAINT_INK
@@ -43,10 +44,9 @@ _ABOUT_MEASURING = "Run the best fixes, check their results, and rank them by th
 class AdviceView(QWidget):
     """Advises on the input as it is, without the ticked passes. It works in the background, while it is shown."""
 
-    # Each begins with the state that the advice is for.
-    previewed = Signal(object, object)  # the passes, or none to end the preview
-    applied = Signal(object, object)  # the suggestion
-    undone = Signal(object)  # only the applied cure
+    previewed = Signal(object)  # the passes, or none to end the preview
+    applied = Signal(object, object)  # the state that the advice is for, and the suggestion
+    undone = Signal(object)  # the applied cure
 
     def __init__(self) -> None:
         super().__init__()
@@ -59,7 +59,7 @@ class AdviceView(QWidget):
         self._advised: Baseline | None = None  # what the cards are for, or the search that runs
         self._added_flags: list[str] = []
         self._ticked: Sequence[str] = ()
-        self._is_measuring = False
+        self._is_measuring = self._is_capture = False
         self._rest = timer_for(self, self._search, _REST_MILLISECONDS, once=True)
         self._build_widgets()
         self._show_status("")
@@ -89,6 +89,11 @@ class AdviceView(QWidget):
         else:
             self._outdate()
 
+    def expect(self, settings: Settings) -> None:
+        """Takes note of an edit ahead of its results, so that no card of the state before it can be pressed."""
+        if self._advised and not self._is_answered_for(replace(settings, passes=(), budget=None)):
+            self.forget()
+
     def forget(self) -> None:
         """Counts the cards as out of date even for equal settings, because the file may have changed."""
         self._present = None  # until the results for the new files have come
@@ -108,6 +113,7 @@ class AdviceView(QWidget):
         self.show_applied([], is_capture=False)
 
     def show_applied(self, cures: Sequence[AppliedCure], *, is_capture: bool) -> None:
+        self._is_capture = is_capture
         if [id(cure) for cure in cures] == [id(card.applied) for card in self.applied_cards]:
             return
         for card in self.applied_cards:
@@ -117,6 +123,7 @@ class AdviceView(QWidget):
         for card in self.applied_cards:
             card.undone.connect(self.undone)
             self._applied_column.addWidget(card)
+        self._outdate()
         self._fill([])  # that advice was for another text
         self.scroller.verticalScrollBar().setValue(0)
 
@@ -132,6 +139,11 @@ class AdviceView(QWidget):
 
     def showEvent(self, _: object) -> None:
         self._search()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """Ends a search when the panel is closed, but not when the window is minimised."""
+        if self.runner.running and not (self._is_measuring or event.spontaneous()):
+            self._outdate()
 
     def _search(self) -> None:
         if self._present and not self._advised and self.isVisible():
@@ -178,8 +190,9 @@ class AdviceView(QWidget):
             self._show_advice(answer)
 
     def _show_advice(self, answer: Advice) -> None:
-        applied = [card.cure.patch for card in self.applied_cards]  # a capture still holds the code without them
-        cures = [cure for cure in answer.advice if cure.patch not in applied]
+        applied = [card.cure.tried for card in self.applied_cards]
+        # A capture still holds the code without the applied cures, so they are found again.
+        cures = [cure for cure in answer.advice if not (self._is_capture and cure.tried in applied)]
         notes: list[QWidget] = []
         if not cures:
             notes.append(sentences(f"Nothing {'more ' if applied else ''}that was tried helps.", bold=True))
@@ -197,7 +210,7 @@ class AdviceView(QWidget):
         clear_layout(self._column)
         self.cards = [AdviceCard(suggestion) for suggestion in suggestions]
         for card in self.cards:
-            card.previewed.connect(lambda passes: self.previewed.emit(self._advised, passes))
+            card.previewed.connect(self.previewed)
             card.applied.connect(lambda cure: self.applied.emit(self._advised, cure))
         for widget in (*self.cards, *notes):
             self._column.addWidget(widget)

@@ -15,7 +15,7 @@ from layoutviz.study.live.sketch import Sketch
 from layoutviz.study.live.snapshot import QUICK_BUDGET, Request, Results, Snapshot
 from layoutviz.study.live.wording import for_window
 from layoutviz.study.live.worker import Worker
-from layoutviz.study.reports.report import PREDICTED, plus_or_minus
+from layoutviz.study.reports.report import PREDICTED, Report, plus_or_minus
 from layoutviz.study.reports.sampling import CUT_SHORT
 
 _SECOND_BUDGET = 0.5  # seconds, for a closer estimate before the exact run
@@ -82,17 +82,24 @@ class WorkStatus(QWidget):
         self.exactness.setToolTip("")
 
 
+def _estimated_accesses(report: Report | None) -> int:
+    return report.after.loads + report.after.stores if report and report.after.is_estimated else 0
+
+
 def _refinement_of(snapshot: Snapshot) -> Request | None:
     """Returns the request that improves on a provisional answer, or None if the trace is too long to be exact."""
-    reports = [snapshot.results.report] if snapshot.results else []
-    if snapshot.results and snapshot.results.comparison:
-        reports.append(snapshot.results.comparison.report)
-    accesses = max(
-        (report.after.loads + report.after.stores for report in reports if report.after.is_estimated), default=0
-    )
-    if accesses > _WORTH_A_SECOND_ESTIMATE and snapshot.request.budget == QUICK_BUDGET:
-        return replace(snapshot.request, budget=_SECOND_BUDGET)
-    return replace(snapshot.request, budget=None) if accesses <= MOST_EXACT else None
+    request, results = snapshot.request, snapshot.results
+    present = _estimated_accesses(results.report if results else None)
+    earlier = _estimated_accesses(results.comparison.report if results and results.comparison else None)
+    if max(present, earlier) > _WORTH_A_SECOND_ESTIMATE and request.budget == QUICK_BUDGET:
+        return replace(request, budget=_SECOND_BUDGET)
+    baseline = request.baseline
+    if baseline and 0 < present <= MOST_EXACT and earlier > _WORTH_A_SECOND_ESTIMATE and request.budget:
+        # The present state must not wait for a long run of an earlier one.
+        return replace(request, budget=None, baseline=replace(baseline, budget=request.budget))
+    if max(present, earlier) > MOST_EXACT:
+        return None
+    return replace(request, budget=None, baseline=baseline and replace(baseline, budget=None))
 
 
 class Answers(QObject):

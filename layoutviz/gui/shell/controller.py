@@ -179,8 +179,10 @@ class Controller(QObject):
             settings, baseline = replace(self.request.settings, **changes), self.baseline_after(what)
             if settings.function != self.request.settings.function:  # another function is another subject
                 baseline = self.pinned
+            # Flags that the user has typed are their own, even during a preview.
+            own_flags = None if "compiler_flags" in changes else self.request.own_flags
             if settings != self.request.settings:
-                self.edit(what, settings=settings, baseline=baseline, **FROM_THE_START)
+                self.edit(what, settings=settings, baseline=baseline, own_flags=own_flags, **FROM_THE_START)
             else:
                 self._submit()
 
@@ -221,7 +223,7 @@ class Controller(QObject):
     def reset_values(self) -> None:
         if self.request:
             settings = self.request.settings  # among several files, the default function is hardly the one to study
-            function = settings.function if settings.has_several_files else None
+            function = settings.function if settings.has_several_files else self.request.hottest_function
             self.edit_settings("resetting", function=function, args={}, place={})
 
     def set_target(self, name: str) -> None:
@@ -286,10 +288,8 @@ class Controller(QObject):
             self._editor.flush()
             self._view.choose_view(view)
             request = request_for(Project.of(settings, view, viewpoint), self._view.picture_source)
-            if opening and opening not in (
-                settings,
-                replace(settings, passes=()),
-            ):  # else the passes' two sides show it already
+            shown_anyway = settings, replace(settings, passes=())  # as the two sides of the passes
+            if opening and opening not in shown_anyway:
                 request = replace(request, baseline=Baseline(opening))
             self.document.end_gesture()
             self.document.record(request, "the lesson's step")

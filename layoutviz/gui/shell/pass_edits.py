@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QObject
 
@@ -16,7 +17,7 @@ from layoutviz.study.advice import Suggestion
 from layoutviz.study.inputs.optimisation import with_plain_loops
 from layoutviz.study.live.applying import AppliedCure
 from layoutviz.study.live.comparison import Baseline
-from layoutviz.study.live.document import TYPING
+from layoutviz.study.live.document import TYPING, without_preview_flags
 from layoutviz.study.projects.pass_rows import PassRow, describe_change, with_only_ticked
 from layoutviz.study.sweep import Value, with_values
 
@@ -33,7 +34,21 @@ class PassEdits(QObject):
         return list(self._controller.document.rows) if self._controller.document else []
 
     def _set_rows(self, rows: Sequence[PassRow]) -> None:
-        self._controller.edit(describe_change(self._rows(), rows), rows=tuple(rows), baseline=self._controller.pinned)
+        self._edit(describe_change(self._rows(), rows), rows=tuple(rows))
+
+    def _edit(self, what: str, **changes: Any) -> None:
+        """Changes the passes. A flag that a preview has added goes with the last of them."""
+        if self._controller.request:
+            request = replace(self._controller.request, **changes)
+            if not any(row.enabled for row in request.rows):
+                request = without_preview_flags(request)
+            self._controller.edit(
+                what,
+                settings=request.settings,
+                own_flags=request.own_flags,
+                rows=request.rows,
+                baseline=self._controller.pinned,
+            )
 
     def tick_pass(self, position: int, is_ticked: bool) -> None:
         if rows := self._rows():
@@ -52,23 +67,21 @@ class PassEdits(QObject):
             )
             self._set_rows(rows)
 
-    def preview_advice(self, advised: Baseline, passes: Sequence[str]) -> None:
+    def preview_advice(self, passes: Sequence[str]) -> None:
         """Ticks these passes alone, at the level of optimisation for which they were advised. None ends a preview."""
-        settings = with_plain_loops(advised.settings) if passes else advised.settings
-        self._controller.edit(
-            "the advice",
-            settings=settings,
-            rows=with_only_ticked(self._rows(), passes),
-            baseline=self._controller.pinned,
-        )
+        if not self._controller.request:
+            return
+        own = without_preview_flags(self._controller.request).settings
+        settings = with_plain_loops(own) if passes else own
+        own_flags = None if settings == own else own.compiler_flags
+        self._edit("the advice", settings=settings, own_flags=own_flags, rows=with_only_ticked(self._rows(), passes))
 
     def apply_cure(self, advised: Baseline, cure: Suggestion) -> None:
         """Changes the user's text, and compares it with the original. The passes are unticked: it does their work."""
         if not (document := self._controller.flushed_document()) or self._controller.is_opening:
             return
-        settings = replace(document.request.settings, compiler_flags=advised.settings.compiler_flags)
         rows, baseline = with_only_ticked(self._rows(), ()), self._controller.baseline_after(TYPING, advised)
-        request = replace(document.request, settings=settings, rows=rows, baseline=baseline, **FROM_THE_START)
+        request = replace(without_preview_flags(document.request), rows=rows, baseline=baseline, **FROM_THE_START)
         try:
             is_written = document.apply(cure, request)
         except LayoutvizError as error:
@@ -94,6 +107,7 @@ class PassEdits(QObject):
         else:
             rows = with_only_ticked(self._rows(), settings.passes)
             what = "the sweep's point"
-            self._controller.edit(
-                what, settings=settings, rows=rows, baseline=self._controller.baseline_after(what), **FROM_THE_START
-            )
+            changes = {**FROM_THE_START, "baseline": self._controller.baseline_after(what)}
+            if settings.compiler_flags != results.settings.compiler_flags:  # the end of a preview must not undo that
+                changes["own_flags"] = None
+            self._controller.edit(what, settings=settings, rows=rows, **changes)

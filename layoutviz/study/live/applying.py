@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from layoutviz.errors import InputError
 from layoutviz.files import decode, read_bytes, write_atomically
@@ -32,6 +34,22 @@ class AppliedCure:
         if not self.settings.has_several_files and kind_of(self.settings.file) == "spec":
             return replace(self.settings, text=decode(self.patch.files[0].old))
         return replace(self.settings, drafts=tuple((file.path, file.old) for file in self.patch.files))
+
+
+def still_on_the_disk(cures: Sequence[AppliedCure]) -> list[AppliedCure]:
+    """Returns the cures from the last one back to where another program has changed a file that one of them wrote."""
+    contents: dict[Path, bytes] = {}  # of each file, with the later cures taken back
+    for position in reversed(range(len(cures))):
+        if not cures[position].is_written:
+            continue
+        for file in cures[position].patch.files:
+            if file.path not in contents:
+                with suppress(InputError):
+                    contents[file.path] = read_bytes(file.path)
+            if contents.get(file.path) != file.new:
+                return list(cures[position + 1 :])
+            contents[file.path] = file.old
+    return list(cures)
 
 
 def write_patch(patch: Patch) -> None:

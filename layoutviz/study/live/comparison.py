@@ -47,6 +47,7 @@ class Baseline:
     conflicts: Mapping[str, int] = field(default_factory=dict)  # by level; they count in choosing the level to show
     edit: str = ""  # the kind of edit that led away from it. More edits of that kind keep it
     is_pinned: bool = False  # then every edit keeps it, and so does another file
+    budget: float | None = None  # keeps it an estimate while the present state is made exact
 
 
 @dataclass(frozen=True)
@@ -136,8 +137,8 @@ def compare(baseline: Baseline, now: Evaluation, scene: Scene) -> Comparison | N
 def _evaluation_of(baseline: Baseline, now: Evaluation) -> Evaluation:
     session, version = now.session, baseline.version
     reading = session.readings.peek(_READING.of(version.code)) if version else None
-    settings = replace(baseline.settings, budget=now.settings.budget, reading=reading)
-    earlier = session.evaluate(settings, is_preview=now.is_preview)
+    settings = replace(baseline.settings, budget=baseline.budget or now.settings.budget, reading=reading)
+    earlier = session.evaluate(settings, is_preview=settings.budget is not None)
     if version and _version_of(earlier) != version:  # a new worker has to read the disk again
         raise InputError(_LOST)
     return earlier

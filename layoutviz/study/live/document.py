@@ -16,7 +16,7 @@ from layoutviz.readers.examples import is_bundled
 from layoutviz.readers.languages import LANGUAGES
 from layoutviz.readers.project.units import is_collection
 from layoutviz.study.advice import Suggestion
-from layoutviz.study.live.applying import AppliedCure, reversed_patch, write_patch
+from layoutviz.study.live.applying import AppliedCure, reversed_patch, still_on_the_disk, write_patch
 from layoutviz.study.live.remembered import Remembered, without_remembered
 from layoutviz.study.live.snapshot import PassForm, Request, Snapshot
 from layoutviz.study.patches.patch import Patch
@@ -55,6 +55,13 @@ def viewpoint_of(request: Request) -> dict[str, Any]:
 
 def with_text(request: Request, text: str | None) -> Request:
     return replace(request, settings=replace(request.settings, text=text))
+
+
+def without_preview_flags(request: Request) -> Request:
+    """Returns the request with the user's own compiler flags, if a preview of advice has added one."""
+    if request.own_flags is None:
+        return request
+    return replace(request, settings=replace(request.settings, compiler_flags=request.own_flags), own_flags=None)
 
 
 def _is_same_work(first: Request, second: Request) -> bool:
@@ -214,7 +221,7 @@ class Document:
                 cures = []
             elif step.applied:
                 cures.append(step.applied)
-        return cures
+        return still_on_the_disk(cures)
 
     def steps_back_to_before(self, applied: AppliedCure) -> int:
         """Returns how many steps must be undone to take a cure back."""
@@ -238,6 +245,10 @@ class Document:
         """
         if snapshot.settings:
             self.amend(settings=snapshot.settings, previous_settings=None)
+            if snapshot.settings.function != snapshot.request.settings.function:
+                self.amend(hottest_function=snapshot.settings.function)
+        if snapshot.has_lost_baseline:  # that is said once, and not with every further answer
+            self.amend(baseline=None)
         if snapshot.results:
             self.amend(may_choose_function=False)
         self.project_files = snapshot.project_files or self.project_files

@@ -34,3 +34,12 @@ def with_hottest_function(session: Session, settings: Settings, budget: float) -
         with suppress(LayoutvizError):
             cycles[symbol] = session.evaluate(replace(quick, function=symbol)).report().before.cycles or 0
     return replace(settings, function=max(cycles, key=cycles.__getitem__, default=None))
+
+
+def with_existing_function(session: Session, settings: Settings, budget: float) -> Settings:
+    """Chooses afresh if the file no longer has the function that was chosen, as after an edit of its name."""
+    unnamed = replace(settings, function=None)
+    functions = session.evaluate(replace(unnamed, passes=(), budget=budget)).functions
+    if any(function.symbol == settings.function for function in functions):
+        return settings
+    return with_hottest_function(session, unnamed, budget)

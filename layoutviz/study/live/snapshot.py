@@ -22,7 +22,7 @@ from layoutviz.study.inputs.binding import KernelParameter
 from layoutviz.study.inputs.functions import FunctionInfo
 from layoutviz.study.inputs.input_files import reader_for
 from layoutviz.study.live.comparison import Baseline, Comparison, InputVersion, compare, keep_reading
-from layoutviz.study.live.hottest import with_hottest_function
+from layoutviz.study.live.hottest import with_existing_function, with_hottest_function
 from layoutviz.study.live.sketch import Sketch, sketch
 from layoutviz.study.projects.pass_rows import PassRow
 from layoutviz.study.reports.report import Report, StageReport
@@ -53,6 +53,8 @@ class Request(PickedViewpoint):
     picture: PictureSource = sets
     may_choose_picture: bool = False  # then a GPU kernel or shared lines get the picture of that finding instead
     may_choose_function: bool = False  # then the slowest of those that could be the default is named in the settings
+    hottest_function: str | None = None  # the one that was named so. If an edit removes it, the worker chooses again
+    own_flags: tuple[str, ...] | None = None  # the user's compiler flags, while a preview of advice adds to them
     previous_settings: Settings | None = None  # of the file before, whose target stays if it suits this input
     baseline: Baseline | None = None
     budget: float | None = None  # seconds, for an answer that is quick and may be an estimate
@@ -64,6 +66,8 @@ class Request(PickedViewpoint):
             snapshot.settings = _with_previous_target(session, self)
             if self.may_choose_function:
                 snapshot.settings = with_hottest_function(session, snapshot.settings, QUICK_BUDGET)
+            elif self.hottest_function and self.hottest_function == self.settings.function:
+                snapshot.settings = with_existing_function(session, snapshot.settings, QUICK_BUDGET)
             _fill(snapshot, session, snapshot.settings)
         except LayoutvizError as error:
             snapshot.error, snapshot.error_at = str(error), (error.file, error.line)
@@ -179,6 +183,7 @@ class Snapshot:
     results: Results | None = None
     sketch: Sketch | None = None  # a snapshot with one has nothing else, and comes ahead of the answer
     is_provisional: bool = False  # whether it could differ without the budget
+    has_lost_baseline: bool = False  # one that is not pinned, and cannot be evaluated any more
 
 
 def _with_previous_target(session: Session, request: Request) -> Settings:
@@ -262,6 +267,7 @@ def _add_comparison(snapshot: Snapshot, results: Results, baseline: Baseline, ev
         comparison = compare(baseline, evaluation, results.scene)
     except LayoutvizError as error:
         snapshot.error = snapshot.error or f"The earlier state cannot be compared: {error}."
+        snapshot.has_lost_baseline = not baseline.is_pinned
     else:
         scene = results.scene
         if comparison and comparison.scene:
