@@ -95,6 +95,10 @@ def test_a_lesson_hides_its_figures_then_sets_a_try_beside_its_opening_state(qtb
     window.preferences.shows_advice = True
     with settling():
         window.open("lesson:strides")
+    press(window, "Ctrl+T")
+    qtbot.wait(20)
+    assert min(window.editor.height(), lesson.height()) > 280
+    window.docks.editor.close()
     assert "4,096" not in view.headline.text() + view.cause.text() and not view.below.source.gutter.columns
     assert [view.below.tabs.isTabEnabled(index) for index in range(3)] == [True, False, False]
     assert not window.advice.isVisible() and not window.menus.actions["Try this"].isEnabled()
@@ -106,7 +110,7 @@ def test_a_lesson_hides_its_figures_then_sets_a_try_beside_its_opening_state(qtb
     assert view.headline.text().startswith("L1 misses 4,096 → 256") and len(view.figures) == 2
 
     press(window, "F11")
-    assert view.below.source.isVisible()  # the lesson points to it
-    lesson.points_to = ""
-    lesson.pointed.emit("")
     assert not view.below.isVisible()
+    lesson.points_to = "source"
+    lesson.pointed.emit("source")
+    assert view.below.source.isVisible()

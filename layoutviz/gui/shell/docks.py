@@ -100,6 +100,9 @@ class Docks(QObject):
             if letters := _SIDE_LETTERS.get(dock.objectName()):
                 width = min(letters * digit_width(self._frame), self._frame.width() * 3 // 10)
                 self._frame.resizeDocks([dock], [width], Qt.Orientation.Horizontal)
+            if dock is not self.controls and not (self.editor.isHidden() or self.lesson.isHidden()):
+                half = self._frame.height() // 2  # or the later one would get only a few lines
+                self._frame.resizeDocks([self.editor, self.lesson], [half, half], Qt.Orientation.Vertical)
         dock.raise_()
 
     def toggle(self, dock: QDockWidget) -> None:
