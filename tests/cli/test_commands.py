@@ -30,7 +30,7 @@ def test_the_json_report(run):
     report = json.loads(out)
     assert (status, err) == (0, "")
     assert {key: report[key] for key in ("schema", "function", "target", "exact", "assumptions")} == {
-        "schema": 1, "function": "transpose", "target": "zen4", "exact": True, "assumptions": [],
+        "schema": 1, "function": "transpose", "target": "hand-made", "exact": True, "assumptions": [],
     }  # fmt: skip
     assert report["after"]["objects"] == [
         {"name": "A", "address": 0x10000000, "bytes": 524_288 + 64, "shape": [256, 256]},
@@ -177,7 +177,7 @@ def test_render_needs_no_display_and_keeps_names_as_text(write, tmp_path, view):
         assert (done.returncode, done.stderr) == (0, "")
     assert (tmp_path / "out.png").read_bytes().startswith(b"\x89PNG")
     texts = " ".join(ElementTree.parse(tmp_path / "out.svg").getroot().itertext())
-    assert "Before" in texts
+    assert ("L1 misses 1,528" if view == "sets" else "Accesses 8,192") in texts and "Before" not in texts
     assert view == "sets" or "<b>&out[0][0]" in texts
 
 

@@ -113,6 +113,7 @@ def test_a_long_diff_opens_at_its_change_and_is_one_listing_or_two(qtbot):
     view.show_sides(DiffSide(old, numbers), DiffSide(new, numbers), (), "")
     assert view.panes == [view.before, view.after]
     assert 4000 in view.after.rows_in_sight and 4000 in view.before.rows_in_sight
+    qtbot.waitUntil(lambda: view.after.is_coloured, timeout=20_000)
     assert [bool(coloured(view.after, row)) for row in (2000, 4000)] == [False, True]
 
     qtbot.addWidget(bar := SearchBar(lambda: view.panes))

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QTabWidget
 
 import layoutviz
 from layoutviz.gui.views.pictures import PICTURES
-from support.driving import LEFT, choose, press
+from support.driving import LEFT, add_pass, choose, press
 from support.studies import spec_text
 
 COLUMN = spec_text({"A": ("f64", ["N", "N"])}, "for j in range(8):\n for i in range(N):\n  A[i, j] = 0", {"N": 512})
@@ -29,6 +29,11 @@ def test_after_appears_with_an_argument_a_target_an_edit_or_another_file(qtbot, 
     with settling():
         window.parameters.edited.emit("N", "513")
     assert shown() == (f"L1 misses {first:,} → {odd:,}", "N = 512 → N = 513", 2)
+    with settling():
+        add_pass(window, "padding")
+        window.pipeline.card("padding").remove.click()
+        press(window, "F5")
+    assert shown()[1:] == ("N = 512 → N = 513", 2)
     with settling():
         choose(window.choices.target, "apple-m1")
     assert shown() == (f"L1 misses {odd:,} → {on_m1:,}", "on zen4 → on apple-m1", 2)

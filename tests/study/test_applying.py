@@ -1,9 +1,12 @@
 """A patch is written whole or not at all, and never over other work."""
 
+from dataclasses import replace
+
 import pytest
 
 from layoutviz.errors import InputError
 from layoutviz.readers.detect import path_of
+from layoutviz.study.advice import Suggestion
 from layoutviz.study.live import applying
 from layoutviz.study.live.document import Document
 from layoutviz.study.live.snapshot import Request
@@ -13,6 +16,10 @@ from layoutviz.study.settings import Settings
 
 def appending(*paths):
     return Patch(tuple(PatchedFile(path.resolve(), path.read_bytes(), path.read_bytes() + b"\n//") for path in paths))
+
+
+def cure_with(patch):
+    return replace(Suggestion.declined("a pass", ""), source_patch=patch)
 
 
 @pytest.fixture
@@ -25,7 +32,7 @@ def files(tmp_path):
 
 def test_undo_and_redo_restore_every_byte_of_every_file(files):
     document, patch = Document(Request(Settings(str(files[0])))), appending(*files)
-    assert document.apply(patch, document.request)
+    assert document.apply(cure_with(patch), document.request)
     for steps, side in ((0, "new"), (-1, "old"), (1, "new")):
         document.go(steps)
         assert [path.read_bytes() for path in files] == [getattr(file, side) for file in patch.files]
@@ -34,7 +41,7 @@ def test_undo_and_redo_restore_every_byte_of_every_file(files):
 
 def test_undo_leaves_later_work_alone(files):
     document, patch = Document(Request(Settings(str(files[0])))), appending(*files)
-    document.apply(patch, document.request)
+    document.apply(cure_with(patch), document.request)
     files[1].write_text("later")
     with pytest.raises(InputError, match=r"k\.h: it has changed"):
         document.go(-1)
@@ -58,14 +65,14 @@ def test_a_failed_write_takes_the_earlier_ones_back(files, monkeypatch):
 def test_an_example_and_unsaved_text_change_only_in_the_editor(files):
     example = Document(Request(Settings("example:transpose")))
     patch = appending(path_of(example.file))
-    assert not example.apply(patch, example.request)
+    assert not example.apply(cure_with(patch), example.request)
     assert example.text.endswith("//") and patch.files[0].path.read_bytes() == patch.files[0].old
 
     typed, on_disk = Document(Request(Settings(str(files[0]), text="int b;"))), files[0].read_bytes()
     patch = Patch((PatchedFile(files[0].resolve(), b"int b;", b"int c;"),))
-    assert not typed.apply(patch, typed.request)
+    assert not typed.apply(cure_with(patch), typed.request)
     assert (typed.text, files[0].read_bytes()) == ("int c;", on_disk)
     with pytest.raises(InputError, match="changed meanwhile"):
-        typed.apply(patch, typed.request)
+        typed.apply(cure_with(patch), typed.request)
     with pytest.raises(InputError, match="save its text first"):
-        typed.apply(appending(*files), typed.request)
+        typed.apply(cure_with(appending(*files)), typed.request)

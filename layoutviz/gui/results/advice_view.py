@@ -191,8 +191,11 @@ class AdviceView(QWidget):
 
     def _show_advice(self, answer: Advice) -> None:
         applied = [card.cure.tried for card in self.applied_cards]
-        # A capture still holds the code without the applied cures, so they are found again.
-        cures = [cure for cure in answer.advice if not (self._is_capture and cure.tried in applied)]
+        best_by_title: dict[str, Suggestion] = {}  # two strategies of one pass may come to nearly the same
+        for cure in answer.advice:
+            if not (self._is_capture and cure.tried in applied):  # a capture still holds the code without those
+                best_by_title.setdefault(cure.title, cure)
+        cures = list(best_by_title.values())
         notes: list[QWidget] = []
         if not cures:
             notes.append(sentences(f"Nothing {'more ' if applied else ''}that was tried helps.", bold=True))

@@ -78,7 +78,8 @@ class HeadlineBar(QWidget):
     def show_comparison(self, comparison: Comparison | None, *, is_pinned: bool, has_passes: bool) -> None:
         """Says what differs between the two sides, or that a pin waits for something to differ."""
         if comparison:
-            self.differences.setText("; ".join(f"{old} → {new}" for old, new in comparison.differences))
+            lead = "" if comparison.scene else "Only Counts can compare "
+            self.differences.setText(lead + "; ".join(f"{old} → {new}" for old, new in comparison.differences))
         else:
             self.differences.setText("Pinned. Now change something." if is_pinned else "")
         self.with_passes.setVisible(comparison is not None and has_passes)

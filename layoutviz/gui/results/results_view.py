@@ -272,11 +272,10 @@ class ResultsView(QWidget):
     def choose_view(self, name: str) -> None:
         """Brings a tab to the front without sending an edit, ahead of a request that has its picture already.
 
-        A project may name a view that is no tab, and then the present one stays.
+        A project may name a view that is no tab, and then gets the chosen picture.
         """
-        if name in (*PICTURES, "sweep", "proof"):
-            with QSignalBlocker(self):
-                self.turn_to(name)
+        with QSignalBlocker(self):
+            self.turn_to(name if name in (*PICTURES, "sweep", "proof") else self._chosen)
 
     def replace_picture(self, name: str, *, to_front: bool) -> None:
         """Chooses another picture without sending an edit. Sweep or Proof stays in front unless `to_front`."""

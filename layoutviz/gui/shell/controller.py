@@ -316,9 +316,9 @@ class Controller(QObject):
                 self._banner.say(refusal)
                 self.keeps_banner = True
 
-    def start_over(self) -> None:
-        """Has everything worked out again, because files on the disk have changed."""
-        if self.document:
+    def start_over(self, *, has_changed: bool = False) -> None:
+        """Has everything worked out again from the disk. Unless a file `has_changed` for sure, a comparison stays."""
+        if self.document and (has_changed or not self.document.request.baseline):
             self.document.amend(baseline=self.baseline_after(TYPING))
         self._view.forget()
         self.show_and_submit()
@@ -334,7 +334,10 @@ class Controller(QObject):
     def _submit(self) -> None:
         assert self.document
         self.keeps_banner = False
-        self._answers.ask(replace(self.document.request, may_choose_picture=self._may_choose_picture))
+        request = replace(self.document.request, may_choose_picture=self._may_choose_picture)
+        if request.baseline and request.baseline.edit and any(row.enabled for row in request.rows):
+            request = replace(request, baseline=None)  # it comes back once the passes are unticked
+        self._answers.ask(request)
         self.changed.emit()
 
     # Answers

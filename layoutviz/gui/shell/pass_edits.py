@@ -42,12 +42,13 @@ class PassEdits(QObject):
             request = replace(self._controller.request, **changes)
             if not any(row.enabled for row in request.rows):
                 request = without_preview_flags(request)
+            is_of_a_lesson = request.baseline and not (request.baseline.edit or request.baseline.is_pinned)
             self._controller.edit(
                 what,
                 settings=request.settings,
                 own_flags=request.own_flags,
                 rows=request.rows,
-                baseline=self._controller.pinned,
+                baseline=None if is_of_a_lesson else request.baseline,
             )
 
     def tick_pass(self, position: int, is_ticked: bool) -> None:

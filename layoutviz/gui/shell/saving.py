@@ -69,7 +69,7 @@ class FileCommands(QObject):
         self._controller, self._preferences = controller, preferences
         self._watched: list[str] = []
         self.watcher = FileWatcher(self, lambda: filter(os.path.exists, self._watched))
-        self.watcher.changed.connect(self.reload)
+        self.watcher.changed.connect(partial(self.reload, has_changed=True))
         controller.files_written.connect(self._accept_written)
 
     def _accept_written(self) -> None:
@@ -213,7 +213,7 @@ class FileCommands(QObject):
             self._notice.say(text, {"OK": None})
         return True
 
-    def reload(self) -> None:
+    def reload(self, *, has_changed: bool = False) -> None:
         """Reads the files again. What was typed and not saved stays, until the user says otherwise."""
         if not (document := self._controller.flushed_document()):
             return
@@ -221,7 +221,7 @@ class FileCommands(QObject):
         if document.follow_disk() and not had_draft:
             document.record(with_text(document.request, None), RELOADING)
             document.end_gesture()
-        self._controller.start_over()
+        self._controller.start_over(has_changed=has_changed)
         self.reloaded.emit()
 
     def drop_draft(self) -> None:
