@@ -150,6 +150,8 @@ int compare(void *, void *);
 static __attribute__((noinline)) int first(void) { return a[0]; }
 void yes_sums(void) { for (int i = 0; i < 64; i++) a[i] += b[i]; }
 void yes_counts(void) { for (int i = 0; i < 64; i++) a[b[i] & 63]++; }
+void yes_by_way_of_a_temporary(void) { int t[64]; for (int i = 0; i < 64; i++) t[i] = b[i] & 63; for (int i = 0; i < 64; i++) a[t[i ^ 1]]++; }
+void no_by_way_of_a_temporary(void) { int t[64]; for (int i = 0; i < 64; i++) t[i] = a[i] & 63; for (int i = 0; i < 64; i++) a[t[i ^ 1]]++; }
 void no_branches(void) { for (int i = 0; i < 64; i++) if (a[i] <= b[i]) a[i] = 9; }
 void no_indexes(void) { a[0] = b[a[0] & 63]; }
 void no_divides(void) { a[0] = b[0] / a[0]; }

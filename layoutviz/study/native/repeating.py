@@ -7,6 +7,7 @@ in a program that repeats it. So that is done only where a call might otherwise 
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 
 from layoutviz.analysis.accesses import is_marker, references
 from layoutviz.analysis.effects import effects, is_bulk_access
@@ -23,7 +24,7 @@ _EMPTY_ASSEMBLY = re.compile(r'asm [a-z ]*"",.*')
 
 
 def is_repeatable(trace: Trace) -> bool:
-    """Tells whether no branch or address depends on an object that the kernel writes."""
+    """Tells whether no branch or address depends on what an earlier call of the kernel has written."""
     kernel, module = trace.kernel, trace.kernel.module
     if kernel.uses_threads or trace.is_cut_short:
         return False
@@ -35,15 +36,35 @@ def is_repeatable(trace: Trace) -> bool:
             if instruction.opcode == "ret" and function is not kernel.function:
                 deciding += instruction.operands
             deciding += _deciding_operands(instruction)
-    sources = reachable(deciding, lambda value: value.operands if isinstance(value, Instruction) else ())
-    written, consulted = set[str](), set[str]()
+    stores: dict[str, list[Value]] = defaultdict(list)
+    for number, names in trace.site_objects.items():
+        if trace.sites[number].is_store:
+            for name in names:
+                stores[name].append(trace.sites[number].instruction)
+    # A temporary starts anew in each call, so only what is stored in it counts.
+    temporaries = set() if kernel.captured else _made_by_the_call(trace)
+    followed = set[str]()
+    while written := (_objects_read_for(deciding, trace) & set(stores)) - followed:
+        if not written <= temporaries:
+            return False
+        followed |= written
+        deciding += [store for name in written for store in stores[name]]
+    return True
+
+
+def _made_by_the_call(trace: Trace) -> set[str]:
+    return {placed.name for placed in trace.objects if placed.extent.kind in ("heap", "stack")}
+
+
+def _objects_read_for(values: list[Value], trace: Trace) -> set[str]:
+    """Returns the names of the objects from which the values are worked out."""
+    sources = reachable(values, lambda value: value.operands if isinstance(value, Instruction) else ())
+    consulted = set[str]()
     for number, names in trace.site_objects.items():
         site = trace.sites[number]
-        if site.is_store:
-            written.update(names)
-        elif site.instruction in sources:
+        if not site.is_store and site.instruction in sources:
             consulted.update(names)
-    return written.isdisjoint(consulted)
+    return consulted
 
 
 def _is_understood(call: Instruction, module: Module) -> bool:
