@@ -32,6 +32,7 @@ class Result:
     predicted: float = 1
     ran: float = 1  # without a good patch, this is `measure`'s figure
     measured: float | None = None
+    ran_beside_measure: float = 1  # the built programs again, right before and after `measure`
     best: float = 1
     best_name: str = "the original"
     by_clock: float | None = None  # of the first patch from `advise --measure`, where the advice missed the best
@@ -49,6 +50,8 @@ class Result:
             return *start, "; ".join(self.errors) or "none", "", "", "", *best
         ran = f"{self.ran:.2f}×" if self.patch == "good" else f"patch: {self.patch}"
         measured = f"{self.measured:.2f}×" if self.measured else "; ".join(self.errors)
+        if self.measured and self.patch == "good":
+            measured += f", beside {self.ran_beside_measure:.2f}×"
         return *start, f"`{self.advice}`", f"{self.predicted:.2f}×", ran, measured, *best
 
 
@@ -115,8 +118,13 @@ def examine(kernel, clock, options):
         result.patch = "changes results" if name in sources else "does not apply"
     if result.patch != "good" or not options.no_measure:
         passes = [f"--pass={text}" for text in top["passes"]]
+        # The machine's speed drifts within minutes, so `measure` is compared with times from the same minute.
+        both_sides = [original, sources[name] if result.patch == "good" else original]
+        earlier = clock.fresh_times(both_sides, ROUNDS // 2)
         if measurement := layoutviz(result, "measure", *words, *passes):
             result.measured = measurement["speedup"]
+        before, after = map(min, earlier, clock.fresh_times(both_sides, ROUNDS // 2))
+        result.ran_beside_measure = before / after
     if result.patch != "good":
         result.ran = result.measured or 1
     return result
@@ -145,7 +153,9 @@ def summary(results):
             advised, lambda result: result.patch == "good" and result.ran > 1.03
         ),
         "some patch changes a result": share(results, lambda result: "a patch changes the results" in result.errors),
-        "`measure` is within 20%": share(compared, lambda result: within(1.2, result.measured, result.ran)),
+        "`measure` is within 20%": share(
+            compared, lambda result: within(1.2, result.measured, result.ran_beside_measure)
+        ),
     }
 
 

@@ -76,11 +76,21 @@ class Clock:
         for done in range(rounds):
             for program, record in records.items():
                 if len(record["times"]) <= done:
-                    printed = subprocess.check_output([program, str(ROUND_SECONDS)], text=True, timeout=60).split()
+                    printed = self._run(program)
                     record["checksum"] = printed[0]
                     record["times"].append(float(printed[1]))
                     program.with_suffix(".json").write_text(json.dumps(record))
         return [(records[program]["checksum"], min(records[program]["times"])) for program in programs]
+
+    def fresh_times(self, sources, rounds):
+        """Returns each source's best time in new rounds, which are not remembered."""
+        programs = [self._built(source) for source in sources]
+        times = [[float(self._run(program)[1]) for program in programs] for _ in range(rounds)]
+        return [min(of_program) for of_program in zip(*times, strict=True)]
+
+    @staticmethod
+    def _run(program):
+        return subprocess.check_output([program, str(ROUND_SECONDS)], text=True, timeout=60).split()
 
     def _record(self, program):
         path = program.with_suffix(".json")
