@@ -203,7 +203,7 @@ def _command_parser(command: str) -> argparse.ArgumentParser:
     if command in ("report", "advise", "sweep", "verify", "measure"):
         formats.add_argument("--json", action="store_true", help="print JSON")
     if command == "advise":
-        text = "print only the best patch, as a diff for patch -p1 or git apply"
+        text = "print only the first advice, as a diff for patch -p1 or git apply"
         formats.add_argument("--patch", action="store_true", help=text)
         text = "run the best candidates on this machine, check their results, and rank them by the clock"
         parser.add_argument("--measure", action="store_true", help=text)

@@ -27,18 +27,17 @@ def patch_lines(cure: Suggestion) -> list[str]:
 
 
 def print_patch(result: Advice) -> int:
-    """Prints the best diff there is, byte for byte. All else goes to standard error. Returns the exit status."""
+    """Prints the first advice's diff, byte for byte. All else goes to standard error. Returns the exit status."""
     if not result.advice:
         warn(result.idle_loops.message if result.idle_loops else "nothing that was tried helps, so there is no patch")
         return 0
     best = result.advice[0]
     if not best.source_patch:
         lines = [f"the best advice is “{best.title}”: {best.effect}", best.summary, *patch_lines(best)]
+        if ranks := [rank for rank, cure in enumerate(result.advice, 1) if cure.patch]:
+            lines.append(f"Advice {ranks[0]} has a patch, which advise shows without --patch.")
         warn("\n".join(lines))
-        best = next((cure for cure in result.advice if cure.source_patch), best)
-        if not best.source_patch:
-            return _NO_PATCH
-        warn(f"this patch is for the best advice that has one, “{best.title}”: {best.effect}")
+        return _NO_PATCH
     for note in best.source_patch.notes:
         warn(note)
     if (folder := best.source_patch.folder) != Path.cwd().resolve():

@@ -3,16 +3,12 @@
 import json
 import shutil
 import subprocess
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import layoutviz
 from layoutviz.cli.main import main
-from layoutviz.cli.patch_output import print_patch
-from layoutviz.study.advice import Advice, Suggestion
-from layoutviz.study.patches.patch import Patch, PatchedFile
 from support.capturing import capture, needs_capturing
 from support.layout_patches import apply, output_of
 from support.studies import run_cli
@@ -100,13 +96,3 @@ def test_without_a_patch_it_says_what_to_change(write, capfd):
     assert main(["advise", "k.c", "--patch"]) == 1
     out, err = capfd.readouterr()
     assert not out and "the callers of add own that memory" in err and "dimensions [12][1040]" in err
-
-
-def test_where_the_best_advice_has_no_patch_it_prints_the_best_that_has(capfd):
-    path = Path.cwd() / "k.c"
-    patch = Patch((PatchedFile(path, b"old\n", b"new\n"),))
-    by_hand = replace(Suggestion.declined("padding", "Pad it."), gain=0.9, no_patch="The callers own it.")
-    patched = replace(Suggestion.declined("tile", "Tile it."), gain=0.5, patch=patch.diff, source_patch=patch)
-    assert print_patch(Advice([by_hand, patched], [], [])) == 0
-    out, err = capfd.readouterr()
-    assert out.endswith("-old\n+new\n") and "The callers own it." in err and "the best advice that has one" in err
