@@ -124,7 +124,7 @@ class SourcePane(CodePane):
         self.set_accesses({self._rows[line]: accesses for (_, line), accesses in by_line.items() if line})
         marked = self._mark()
         self._hottest_rows = hottest(shown) or sorted(row for row, _ in before)
-        if old is None or _part_key(old) != _part_key(part):
+        if old != part:  # another file, or another text of the same
             self._scroll_to(self.picked_rows or marked or self._hottest_rows)
 
     def _scroll_to(self, rows: Sequence[int]) -> None:

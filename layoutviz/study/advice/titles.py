@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from layoutviz.pipeline import edits
 from layoutviz.pipeline.context import Change
-from layoutviz.units import listed
+from layoutviz.units import counted, listed
 
 _MOST_NAMES = 3
 # For a bundled pass that changed nothing, or nothing that can be written in the source.
@@ -52,7 +52,9 @@ def _titles_of_edits(changes: Sequence[Change]) -> list[str]:
     ]
     if loop_edits:
         first = _title_of_edit(loop_edits[0])
-        titles.append(first if len(loop_edits) == 1 else f"{first} (1 of {len(loop_edits)} places)")
+        titles.append(
+            first if len(loop_edits) == 1 else f"{first}, and change {counted(len(loop_edits) - 1, 'more place')}"
+        )
     return titles
 
 
