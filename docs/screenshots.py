@@ -91,7 +91,7 @@ def from_cause_to_cure(window, scratch):
     save(window, IMAGES / "advice.png")
     window.advice.cards[0].buttons["Apply"].click()
     save(window, IMAGES / "cured.png")  # to wait for the advice, which would disturb the timing
-    window.advice.applied_cards[0].buttons["Measure the gain"].click()
+    window.advice.applied_cards[0].buttons["Measure"].click()
     save(window, IMAGES / "cured.png")
     window.open(Settings("example:transpose"), "sets")
     wait_for(window.settled)

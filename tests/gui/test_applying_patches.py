@@ -67,7 +67,7 @@ def test_a_few_clicks_lead_from_a_slow_file_to_the_patched_one_and_its_measured_
     (applied,) = advice.applied_cards
     assert applied.title.text().startswith("✓ Applied") and not advice.cards
     with qtbot.waitSignal(applied.runner.finished, timeout=60_000):
-        applied.buttons["Measure the gain"].click()
+        applied.buttons["Measure"].click()
     assert applied.gain.text().startswith("Measured") and "results are the same" in applied.measuring.text()
 
     with settling():

@@ -29,6 +29,7 @@ __all__ = [
 INK, FAINT_INK = "#1c2128", "#57606a"
 _ROOMY_WIDTH, _LEAST_SHARE, _LEAST_CAPTION = 820, 0.8, 0.65
 _LARGE_WIDTH, _LARGE_HEIGHT, _MOST_GROWTH = 1200, 560, 1.5
+_WIDEST_TICK_SHARE = 0.4  # of an axis; rounded up, a step then still leaves a second tick on it
 pg.setConfigOptions(imageAxisOrder="row-major", background="w", foreground=INK)
 
 
@@ -50,7 +51,8 @@ class CountAxis(pg.AxisItem):  # type: ignore[misc]
 
     def tickSpacing(self, minVal: float, maxVal: float, size: float) -> list[tuple[float, float]]:
         per_tick = 40 if self.orientation == "left" else 24 + 11 * len(f"{abs(maxVal):,.0f}")
-        wanted = max((maxVal - minVal) * per_tick / max(size, 1), 1)
+        share = min(per_tick / max(size, 1), _WIDEST_TICK_SHARE)
+        wanted = max((maxVal - minVal) * share, 1)
         if self.is_binary:  # sets come in powers of two
             return [(1 << (int(wanted) - 1).bit_length(), 0)]
         decade = 10 ** (len(str(int(wanted))) - 1)

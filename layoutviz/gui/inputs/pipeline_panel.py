@@ -121,7 +121,6 @@ class PassCard(QFrame):
 
     def show_form(self, form: PassForm) -> None:
         """Shows the options and their values."""
-        self.tick.setChecked(form.row.enabled)
         self.tick.setToolTip(tooltip(form.summary))
         self._show_failure(form.failure)
         # Defaults may follow other options, and rebuilding for that would pull the slider from under the mouse.
@@ -202,7 +201,7 @@ class PipelinePanel(QWidget):
         super().__init__()
         self.cards: list[PassCard] = []
         self._unticked: set[str] = set()  # the names of the cards that stay
-        self._summaries: dict[str, str] = {}
+        self._forms: dict[PassCard, PassForm] = {}  # the latest, which a card shows only while it is in use
         self.menu = QMenu(self, toolTipsVisible=True)
         self.menu.aboutToShow.connect(self._list_unused)
         self.add_button = QPushButton("Add a pass")
@@ -218,15 +217,17 @@ class PipelinePanel(QWidget):
         """Shows an answer's forms. The cards are made anew only if the passes are not the same, in the same order."""
         if is_new_file:
             self._unticked.clear()
-        self._summaries = {form.row.name: form.summary for form in forms}
         names = [form.row.name for form in forms]
         if names != [card.name for card in self.cards]:
             self.cards = []
             clear_layout(self._column)
             for name in names:
                 self._add_card(PassCard(name))
-        for card, form in zip(self.cards, forms, strict=True):
-            card.show_form(form)
+        self._forms = dict(zip(self.cards, forms, strict=True))
+        for card, form in self._forms.items():
+            card.tick.setChecked(form.row.enabled)
+        for card in self.cards_in_use:
+            card.show_form(self._forms[card])
         self._show_cards_in_use()
 
     def show_rows(self, rows: Sequence[PassRow]) -> None:
@@ -257,7 +258,7 @@ class PipelinePanel(QWidget):
         in_use = self.cards_in_use
         for card in self.cards:
             if card not in in_use:
-                summary = self._summaries.get(card.name, "")
+                summary = self._forms[card].summary
                 text = f"{card.name}: {shorten(summary, _LONGEST_SUMMARY, placeholder='…')}" if summary else card.name
                 action = self.menu.addAction(without_mnemonics(text), partial(self._send, self.ticked, card, True))
                 action.setData(card.name)

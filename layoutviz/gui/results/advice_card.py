@@ -33,7 +33,7 @@ from layoutviz.study.session import EvaluationJob
 from layoutviz.units import listed
 
 _MOST_CHANGES = 4
-_MEASURE, _STOP = "Measure the gain", "Stop"
+_MEASURE, _STOP = "Measure", "Stop"
 _ABOUT_MEASURING = (
     "Runs the code before and after the change on this machine, with your rights; checks that the results are the "
     "same; and times both. Only for code that you trust"
@@ -111,7 +111,9 @@ class AppliedCard(_Card):
         self.runner.answered.connect(self._show_measured)
         self.runner.finished.connect(lambda: self.buttons[_MEASURE].setText(_MEASURE))
         self.add_button(push_button(_MEASURE, self._measure_or_stop, tip=tooltip(_ABOUT_MEASURING)))
-        self.buttons[_MEASURE].setVisible(not applied.cure.gpu)
+        self.buttons[_MEASURE].setEnabled(not applied.cure.gpu)
+        self.add_button(QPushButton("Applied"))  # where Apply was, so that a double click on that does nothing more
+        self.buttons["Applied"].setEnabled(False)
         self.add_button(push_button("Undo", partial(self.undone.emit, applied)))
         names = listed([file.path.name for file in applied.patch.files])
         notes = [f"Changed {names} on the disk." if applied.is_written else f"Changed {names}, which is not saved."]

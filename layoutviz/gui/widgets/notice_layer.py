@@ -1,4 +1,4 @@
-"""Lays notices over a page, so that nothing moves when one comes or goes."""
+"""Lays notices over the results, so that nothing there moves when one comes or goes."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from layoutviz.gui.widgets.controls import NO_MARGINS, column_of, widget_with
 
 
 class NoticeLayer(QWidget):
-    """The pages, with the notices at their top; on the one page whose top must stay in sight, at its foot."""
+    """The pages and the notices. Those lie over the foot of one page, and stand above any other."""
 
     def __init__(self, pages: QStackedWidget, notices: Sequence[QWidget], *, at_foot_of: QWidget) -> None:
         super().__init__()
@@ -19,11 +19,13 @@ class NoticeLayer(QWidget):
         self._strip = widget_with(column_of(*notices, margins=NO_MARGINS, spacing=0))
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(*NO_MARGINS)
-        for widget in (pages, self._strip):
-            self._grid.addWidget(widget, 0, 0)
+        self._grid.setSpacing(0)
+        self._grid.setRowStretch(1, 1)
+        self._grid.addWidget(pages, 1, 0)
         pages.currentChanged.connect(self._align)
         self._align()
 
     def _align(self) -> None:
-        is_at_foot = self._pages.currentWidget() is self._at_foot_of
-        self._grid.setAlignment(self._strip, Qt.AlignmentFlag.AlignBottom if is_at_foot else Qt.AlignmentFlag.AlignTop)
+        self._grid.removeWidget(self._strip)
+        row = 1 if self._pages.currentWidget() is self._at_foot_of else 0
+        self._grid.addWidget(self._strip, row, 0, Qt.AlignmentFlag.AlignBottom)
