@@ -46,3 +46,9 @@ def home(tmp_path_factory, monkeypatch):
     """No test reads or writes the user's own settings, lessons or plugins."""
     monkeypatch.setenv("LAYOUTVIZ_HOME", str(folder := tmp_path_factory.mktemp("home")))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def no_leftover_forking(monkeypatch):
+    """`main` lets its process fork helpers. That must not outlast a test: this process is large, and slow to fork."""
+    monkeypatch.setattr("layoutviz.process._may_fork", False)
