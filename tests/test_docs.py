@@ -9,6 +9,7 @@ import pytest
 import layoutviz
 from layoutviz.cli.main import main
 from layoutviz.targets.catalogue import find_target
+from support.depth import only_when_thorough
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -28,10 +29,15 @@ def test_python(code, tmp_path, monkeypatch):
     exec(code, {"__name__": "builtins"})
 
 
-@pytest.mark.parametrize(
-    "line",
-    [line for block in blocks("sh", *PAGES) for line in block.splitlines() if re.match(r"layoutviz [\w-]+ ", line)],
-)
+def command_cases():
+    """Those that time code are slow, and the quick tests run others like them."""
+    for block in blocks("sh", *PAGES):
+        for line in block.splitlines():
+            if re.match(r"layoutviz [\w-]+ ", line):
+                yield pytest.param(line, marks=[only_when_thorough] if "measure" in line else [])
+
+
+@pytest.mark.parametrize("line", list(command_cases()))
 def test_commands(line, tmp_path, monkeypatch, qapp):
     monkeypatch.chdir(tmp_path)
     assert main(shlex.split(line, comments=True)[1:]) == 0

@@ -16,6 +16,7 @@ from layoutviz.readers.capture_file import decode_capture
 from layoutviz.study.projects.storing import Project, write_project
 from layoutviz.study.settings import Settings
 from support.capturing import PROGRAMS, cachegrind_misses, capture, needs_capturing
+from support.depth import only_when_thorough
 from support.studies import DATA
 
 pytestmark = needs_capturing
@@ -112,6 +113,7 @@ def test_a_pass_changes_the_misses_and_keeps_the_results(grids, text):
     assert study.verify().same
 
 
+@only_when_thorough
 def test_advice_timing_pictures_and_projects(grids, tmp_path, qapp):
     file = grids[0]
     study = layoutviz.load(file)

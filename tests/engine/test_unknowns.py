@@ -8,6 +8,7 @@ import pytest
 import layoutviz
 from layoutviz.study.session import Session
 from layoutviz.study.settings import Settings
+from support.depth import only_when_thorough
 from support.studies import DATA, by_object, needs_clang
 
 pytestmark = needs_clang
@@ -47,7 +48,7 @@ def test_sizes_in_a_struct_go_by_their_source_names(containers):
     assert (shapes["a.data"], shapes["b.data"]) == ([20, 30], [30, 20])
 
 
-@pytest.mark.parametrize("function", ["chain", "ring", "tree"])
+@pytest.mark.parametrize("function", ["chain", "ring", pytest.param("tree", marks=only_when_thorough)])
 def test_linked_structures_end(containers, function):
     report = containers(function)
     assert 200 < sum(found.count or 1 for found in report.before.objects) < 5000

@@ -206,6 +206,7 @@ def first_advice(name, **arguments):
 
 
 @needs_clang
+@only_when_thorough
 def test_three_loops_are_advised_to_become_one(tmp_path):
     advice = first_advice("three_loops.c", n=300, steps=100)
     assert advice.passes == ["fuse:search=true,loops=1-3:2"] and 1.3 < advice.predicted_speedup < 3  # it ran at 1.6×

@@ -20,6 +20,7 @@ from layoutviz.study.native.repeating import is_repeatable
 from layoutviz.study.native.side import NativeSide
 from layoutviz.study.native.stopwatch import Stopwatch
 from layoutviz.study.patches.patch import Patch
+from support.depth import only_when_thorough
 from support.studies import evaluate, needs_clang
 
 CASES = Path(__file__).parents[1] / "cases" / "advice"
@@ -189,6 +190,7 @@ def test_advice_is_ranked_by_the_clock_and_a_wrong_patch_is_dropped(write, monke
     assert slower["measured_speedup"] == 0.5
 
 
+@only_when_thorough
 def test_advice_that_cannot_be_run_stays_and_says_why():
     evaluation = evaluate("example:transpose", args={"N": 32}, caches=("1K:1:32",))
     result = by_clock.advise_by_clock(evaluation, time_limit=1e-6)

@@ -175,12 +175,21 @@ def run_sweep(
     if executor is None:
         # Forking spares a script the `if __name__ == "__main__"` guard, where it is safe.
         context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-        with ProcessPoolExecutor(min(len(jobs), multiprocessing.cpu_count()), context, end_with_parent) as pool:
+        pool = ProcessPoolExecutor(min(len(jobs), multiprocessing.cpu_count()), context, end_with_parent)
+        try:
             with holding_interrupts():
                 futures = [pool.submit(_run_in_own_pool, job) for job in jobs]
             rows = _gather(futures, progress)
+        finally:
+            # The pool itself must cancel: if Ctrl-C has ended its processes, it fails on futures that others cancelled.
+            pool.shutdown(cancel_futures=True)
     else:
-        rows = _gather([executor.submit(_run_anywhere, job) for job in jobs], progress)
+        futures = [executor.submit(_run_anywhere, job) for job in jobs]
+        try:
+            rows = _gather(futures, progress)
+        finally:
+            for future in futures:
+                future.cancel()
     if not any(row.report for row in rows):
         raise (UsageError if rows[0].is_usage_error else InputError)(rows[0].error)
     warnings = flat_macro_warnings(axes, rows, jobs[0].macros)
@@ -197,6 +206,3 @@ def _gather(futures: list[Future[SweepRow]], progress: Callable[[int, int], None
         return [future.result() for future in futures]
     except BrokenExecutor:
         raise InputError("a process of the sweep died: a pass or LLVM crashed, or memory ran out") from None
-    finally:
-        for future in pending:
-            future.cancel()
