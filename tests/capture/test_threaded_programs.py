@@ -67,7 +67,8 @@ def test_a_call_inside_a_region_is_one_threads_unless_it_was_only_the_hottest(tm
     subprocess.run(command, cwd=tmp_path, check=True)
     file, printed = capture(tmp_path, "./gather", "--function", "row", "--threads", "2", arguments=["30"])
     assert "only that thread's accesses" in printed and layoutviz.load(file).report().before.stores >= 30
-    file, printed = capture(tmp_path, "./gather", "--threads", "2", arguments=["3000"])
+    # So many rounds that filling the index, in `main`, is never what takes longest.
+    file, printed = capture(tmp_path, "./gather", "--threads", "2", arguments=["1000", "200"])
     assert "runs on threads that gather starts" in printed and "call 1 of gather" in printed
 
 

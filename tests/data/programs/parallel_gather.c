@@ -18,6 +18,6 @@ int main(int argc, char **argv) {
   int n = atoi(argv[1]), *index = malloc(n * n * sizeof *index);
   double *x = calloc(n, sizeof *x), *y = calloc(n, sizeof *y);
   for (int i = 0; i < n * n; i++) index[i] = i * 7 % n;
-  gather(n, index, x, y);
+  for (int round = 0; round < (argc > 2 ? atoi(argv[2]) : 1); round++) gather(n, index, x, y);
   printf("%g\n", y[0]);
 }
