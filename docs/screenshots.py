@@ -80,6 +80,8 @@ def for_the_manual(window, scratch):
         wait_for(window.settled)
         if view == "sweep":
             window.view.sweep.button.click()
+        if view == "step":
+            window.lesson.prediction.answered.emit("")  # skips it
         save(window, IMAGES / f"{name}.png")
     from_cause_to_cure(window, scratch)
 

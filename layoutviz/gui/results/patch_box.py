@@ -77,7 +77,8 @@ class PatchBox(QPlainTextEdit):
 
     def heightForWidth(self, width: int) -> int:
         metrics, edges = self.fontMetrics(), 2 * (self.frameWidth() + round(self.document().documentMargin()))
-        wrapped = metrics.boundingRect(QRect(0, 0, width - edges, 0), Qt.TextFlag.TextWordWrap, self.toPlainText())
+        room = width - edges - self.verticalScrollBar().sizeHint().width()  # or a bar could make itself needed
+        wrapped = metrics.boundingRect(QRect(0, 0, room, 0), Qt.TextFlag.TextWordWrap, self.toPlainText())
         return min(wrapped.height() // metrics.lineSpacing(), _MOST_LINES) * (metrics.lineSpacing() + 1) + edges
 
     def minimumSizeHint(self) -> QSize:
