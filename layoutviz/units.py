@@ -44,6 +44,11 @@ def listed(names: Sequence[str], most: int = 4) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 
+def capitalised(text: str) -> str:
+    """Returns the text with a capital first letter. Unlike `str.capitalize`, it leaves a name such as `L1` alone."""
+    return text[:1].upper() + text[1:]
+
+
 def place_in_words(line: int | None, file_label: str) -> str:
     """Returns `util.h:7`, or `line 7` for the opened file, which has no label. With no line it returns nothing."""
     if not line:

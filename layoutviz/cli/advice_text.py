@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from layoutviz.cli.patch_output import patch_lines
 from layoutviz.cli.text import bullets, joined, section, wrapped
 from layoutviz.study.reports.sampling import left_out_warning
+from layoutviz.units import capitalised
 
 if TYPE_CHECKING:
     from layoutviz.study.advice import Advice, Suggestion
@@ -29,7 +30,7 @@ def advice_text(result: Advice, next_steps: Sequence[str] = (), *, verbose: bool
         lines = [
             *wrapped(f"{cure.title}: {cure.speedups}", f"{rank}. "),
             _INDENT + shlex.join([*cure.pass_flags, *result.compiler_flags]),
-            *wrapped(f"{cure.side_effects[0].upper()}{cure.side_effects[1:]}.", _INDENT),
+            *wrapped(f"{capitalised(cure.side_effects)}.", _INDENT),
             *wrapped(cure.summary, _INDENT),
         ]
         if verbose or rank == 1:

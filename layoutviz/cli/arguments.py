@@ -11,6 +11,7 @@ from typing import NoReturn
 from layoutviz import __version__
 from layoutviz.errors import UsageError, unknown
 from layoutviz.readers.compiler_flags import FLAG_KINDS
+from layoutviz.units import capitalised
 
 VIEWS = (
     "sets",
@@ -194,9 +195,7 @@ def _add_view(parser: argparse.ArgumentParser) -> None:
 
 
 def _command_parser(command: str) -> argparse.ArgumentParser:
-    parser = _Parser(
-        prog=f"layoutviz {command}", description=COMMANDS[command][0].upper() + COMMANDS[command][1:] + "."
-    )
+    parser = _Parser(prog=f"layoutviz {command}", description=f"{capitalised(COMMANDS[command])}.")
     if command in ("report", "advise", "sweep", "trace", "emit", "verify", "measure", "render"):
         _add_input(parser)
     formats = parser.add_mutually_exclusive_group() if command in ("advise", "sweep") else parser

@@ -30,6 +30,7 @@ from layoutviz.gui.widgets.controls import (
 from layoutviz.gui.widgets.palette import ERROR_INK, ERROR_PAPER
 from layoutviz.readers.capture_file import CAPTURE_SUFFIX
 from layoutviz.study.live.capture_form import CaptureForm, CaptureOutput
+from layoutviz.units import capitalised
 
 _WARNING = (
     "This builds the program and runs it on this machine, with your rights. It saves the arguments, addresses and data "
@@ -151,7 +152,7 @@ class CaptureDialog(QDialog):
     # The run
 
     def show_progress(self, task: str, done: float | None) -> None:
-        self.task.setText(f"{task[:1].upper()}{task[1:]}…")
+        self.task.setText(f"{capitalised(task)}…")
         self.bar.setMaximum(0 if done is None else _PROGRESS_STEPS)
         self.bar.setValue(int(_PROGRESS_STEPS * (done or 0)))
         self._show_running(True)

@@ -30,7 +30,7 @@ from layoutviz.study.advice.suggestions import Measured
 from layoutviz.study.live.applying import AppliedCure
 from layoutviz.study.live.wording import for_window
 from layoutviz.study.session import EvaluationJob
-from layoutviz.units import listed
+from layoutviz.units import capitalised, listed
 
 _MOST_CHANGES = 4
 _MEASURE, _STOP = "Measure", "Stop"
@@ -44,10 +44,6 @@ def sentences(text: str, ink: str = "", *, bold: bool = False) -> TermLabel:
     return TermLabel(for_window(text), ink, bold=bold)
 
 
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 class _Card(QFrame):
     """A title, a gain and a row of buttons. Those come first, so that they are in sight however long the rest is."""
 
@@ -56,7 +52,7 @@ class _Card(QFrame):
         self.cure = cure
         self.title = sentences(title, bold=True)
         self.title.setToolTip(tooltip(cure.tried))
-        self.gain = sentences(_capitalised(cure.speedups), BETTER, bold=True)
+        self.gain = sentences(capitalised(cure.speedups), BETTER, bold=True)
         self.buttons: dict[str, QPushButton] = {}
         self._row = row_of(spacing=4)
         self.column = column_of(self.title, self.gain, self._row, margins=(8, 6, 8, 8), spacing=4)
@@ -89,7 +85,7 @@ class AdviceCard(_Card):
             steps = [sentences(text) for text in (cure.no_patch, *cure.instructions) if text]
             by_hand = widget_with(column_of(*steps, _code_by_language(cure), margins=NO_MARGINS))
             parts = [Fold("What to change by hand", by_hand)] if steps or cure.changes else []
-        for part in (*parts, sentences(f"{cure.summary} {_capitalised(cure.side_effects)}.", FAINT_INK)):
+        for part in (*parts, sentences(f"{cure.summary} {capitalised(cure.side_effects)}.", FAINT_INK)):
             self.column.addWidget(part)
 
     def _preview(self) -> None:
@@ -141,8 +137,11 @@ class AppliedCard(_Card):
         if isinstance(answer, str):
             self._say(f"Not measured: {answer}", WORSE)
             return
-        self.gain.setText(_capitalised(str(answer)))
-        self.gain.set_ink("" if answer.within_noise else BETTER if answer.is_faster else WORSE)
+        self.gain.setText(capitalised(str(answer)))
+        if answer.within_noise:
+            self.gain.set_ink("")
+        else:
+            self.gain.set_ink(BETTER if answer.is_faster else WORSE)
         predicted = f"The model predicted {self.cure.predicted_speedup:.2f}×."
         self._say(f"The results are the same. Both versions were built {answer.build}. {predicted}")
 

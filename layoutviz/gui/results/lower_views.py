@@ -135,7 +135,10 @@ class LowerViews(QWidget):
 
     def turn_to_the_code(self, results: Results) -> None:
         """Brings the source to the front; for an input that has none, its IR or else its findings."""
-        self.turn_to("source" if results.sources else "ir" if results.report.function else "findings")
+        if results.sources:
+            self.turn_to("source")
+        else:
+            self.turn_to("ir" if results.report.function else "findings")
 
     def _front_panes(self) -> list[CodePane]:
         return next((view.panes for view in self._listings if view is self.tabs.currentWidget()), [])

@@ -38,9 +38,11 @@ def changed_lines(patch: Patch) -> list[str]:
             elif line.startswith(" "):
                 number, stretch = number + 1, []
             elif line[0] in _PAPERS:
-                stretch = stretch or stretches.setdefault(number, [])
+                if not stretch:
+                    stretch = stretches.setdefault(number, [])
                 stretch.append(line)
-                number += line.startswith("-")
+                if line.startswith("-"):  # an added line has no number in the old file
+                    number += 1
         for first, lines in stretches.items():
             texts = dedent("\n".join(line[1:] for line in lines)).split("\n")
             shown += [

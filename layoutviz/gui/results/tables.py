@@ -21,7 +21,7 @@ from layoutviz.study.live.wording import for_window
 from layoutviz.study.reports.access_report import AccessReport
 from layoutviz.study.reports.report import Blame, Report, StageReport, change
 from layoutviz.targets.model import Target
-from layoutviz.units import place_in_table
+from layoutviz.units import capitalised, place_in_table
 
 # A level counts as made worse if its misses rise by this share of themselves, and by this share of all accesses.
 _LEAST_RISE, _LEAST_RISE_PER_ACCESS = 0.01, 0.001
@@ -187,7 +187,7 @@ def _causes(lead: str, stage: StageReport, *, is_good_news: bool) -> list[_Sente
     if stage.findings:
         return [(lead + finding.signed_message.replace("`", ""), "", finding.selection) for finding in stage.findings]
     if caveat := stage.placement_caveat:
-        return [(f"{lead}{caveat[0].upper()}{caveat[1:]}.", "", NOTHING)]
+        return [(f"{lead}{capitalised(caveat)}.", "", NOTHING)]
     if stage.is_estimated:  # it leaves out the findings that it is not sure of
         return [(f"{lead}The estimate shows no sure cause.", "", NOTHING)]
     return [(f"{lead}No cause stands out.", BETTER if is_good_news else "", NOTHING)]

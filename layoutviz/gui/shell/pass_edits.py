@@ -72,9 +72,11 @@ class PassEdits(QObject):
         """Ticks these passes alone, at the level of optimisation for which they were advised. None ends a preview."""
         if not self._controller.request:
             return
-        own = without_preview_flags(self._controller.request).settings
-        settings = with_plain_loops(own) if passes else own
-        own_flags = None if settings == own else own.compiler_flags
+        users_settings = without_preview_flags(self._controller.request).settings
+        settings = with_plain_loops(users_settings) if passes else users_settings
+        own_flags = None
+        if settings != users_settings:  # the preview adds a flag, so keep the user's own for when it ends
+            own_flags = users_settings.compiler_flags
         self._edit("the advice", settings=settings, own_flags=own_flags, rows=with_only_ticked(self._rows(), passes))
 
     def apply_cure(self, advised: Baseline, cure: Suggestion) -> None:

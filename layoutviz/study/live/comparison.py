@@ -105,8 +105,15 @@ def _version_of(evaluation: Evaluation) -> InputVersion:
     reading, settings = evaluation.reading, evaluation.settings
     stamps = dict(reading.opened.file_stamps) if isinstance(reading.opened, Program) else {}
     code = repr((reading.sources_version, settings.compiler_flags, reading.target, stamps, settings.function))
-    read_later = [*settings.data.values(), *([settings.file] if isinstance(reading.opened, Recording) else [])]
-    return InputVersion(hashlib.sha256(code.encode()).hexdigest(), tuple(map(file_version, read_later)))
+    return InputVersion(hashlib.sha256(code.encode()).hexdigest(), _data_version(evaluation))
+
+
+def _data_version(evaluation: Evaluation) -> Hashable:
+    """Returns the versions of the files that are read only during the run: the data, and a recording."""
+    read_later = list(evaluation.settings.data.values())
+    if isinstance(evaluation.reading.opened, Recording):
+        read_later.append(evaluation.settings.file)
+    return tuple(map(file_version, read_later))
 
 
 def compare(baseline: Baseline, now: Evaluation, scene: Scene) -> Comparison | None:
@@ -156,7 +163,7 @@ def _replaces_a_guess(earlier: Evaluation, now: Evaluation) -> bool:
 def _has_other_contents(earlier: Evaluation, now: Evaluation) -> bool:
     """Tells whether the text, a header, the data or the target's own file differs."""
     old, new = earlier.reading, now.reading
-    if _version_of(earlier).data != _version_of(now).data and earlier.settings.data == now.settings.data:
+    if _data_version(earlier) != _data_version(now) and earlier.settings.data == now.settings.data:
         return True
     if earlier.settings.target == now.settings.target and old.target != new.target:
         return True

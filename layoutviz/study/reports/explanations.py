@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from layoutviz.study.reports.report import LevelReport, StageReport
 from layoutviz.targets.model import Target
+from layoutviz.units import capitalised
 
 NO_SURE_CAUSE = "The figures come from samples, which show no cause for sure."
 NOT_REACHED = "No access gets as far as this level."
@@ -14,7 +15,7 @@ def why_no_cause(side: StageReport, level: LevelReport) -> str:
     if not level.accesses:
         return NOT_REACHED
     if caveat := side.placement_caveat:
-        return f"{caveat[0].upper()}{caveat[1:]}."
+        return f"{capitalised(caveat)}."
     if side.is_estimated:  # it leaves out the findings that it is not sure of
         return NO_SURE_CAUSE
     if (level.compulsory or 0) < level.misses / 2:

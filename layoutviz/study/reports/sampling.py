@@ -7,7 +7,7 @@ from functools import partial
 
 from layoutviz.engine.trace.survey.survey import LEFT_OUT
 from layoutviz.pipeline.stage import Coverage, Stage
-from layoutviz.units import listed
+from layoutviz.units import capitalised, listed
 
 CUT_SHORT = "all figures cover only the first"
 Task = tuple[str, float, Callable[[], object]]
@@ -57,7 +57,7 @@ def left_out_first(assumptions: Iterable[str]) -> list[str]:
 
 def left_out_warning(assumptions: Iterable[str]) -> str:
     """Returns that assumption as a sentence, which is shown before any figure, or "" if there is none."""
-    return next((f"{text[0].upper()}{text[1:]}." for text in assumptions if text.startswith(LEFT_OUT)), "")
+    return next((f"{capitalised(text)}." for text in assumptions if text.startswith(LEFT_OUT)), "")
 
 
 def _distinct(texts: Iterable[str]) -> list[str]:
